@@ -1,0 +1,15 @@
+"""Lower bounds on the Bayes risk of the Bayesian Bradley-Terry model."""
+
+from rankbound.bounds.entropy import from_entropy, information, information_simplified
+from rankbound.bounds.fisher import cramer_rao, hybrid_cramer_rao
+from rankbound.bounds.log_scale import scale_floor, van_trees
+
+__all__ = [
+    "cramer_rao",
+    "from_entropy",
+    "hybrid_cramer_rao",
+    "information",
+    "information_simplified",
+    "scale_floor",
+    "van_trees",
+]

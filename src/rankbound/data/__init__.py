@@ -1,0 +1,1 @@
+"""Who meets whom and who won, as sparse edge lists."""

@@ -1,0 +1,140 @@
+"""Observed results."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rankbound.arrays import Array
+from rankbound.data.edges import count_in_table, largest_code, merge, presence
+from rankbound.data.validation import count_matrix, distinct_items, encode
+from rankbound.errors import InputError, listing, one_of
+from rankbound.reading.tally import MOST_ITEMS, Tally
+
+TIE_RULES = ("model", "half", "drop")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparisons:
+    """Results among named items, with one edge for each pair and venue.
+
+    `first` and `second` are positions in `items`; `home` says that `first` played at home; `wins`, `losses`
+    and `ties` are as seen from `first`. Build one with a `from_` method or `read_comparisons`.
+    """
+
+    items: tuple[Hashable, ...]
+    first: Array
+    second: Array
+    home: Array
+    wins: Array
+    losses: Array
+    ties: Array
+    summary: str = ""
+
+    @classmethod
+    def from_pairs(cls, winners: Iterable[Hashable], losers: Iterable[Hashable]) -> Self:
+        """One game for each winner and loser, given as names or integer codes."""
+        names, won, lost = encode(winners, losers)
+        size = len(names) if names else largest_code(won, lost) + 1
+        if not names and not 0 < size <= min(8 * len(won) + 1024, MOST_ITEMS):
+            names, won, lost = encode(won.astype(object), lost.astype(object))
+            size = len(names)
+        if size * size <= min(8 * len(won), 2**22):
+            first, second, wins, losses = count_in_table(size, won, lost)
+            home = np.zeros(len(first), bool)
+        else:
+            first, second, home, wins, losses, _ = merge(size, won, lost, None, None)
+        seen, loop = presence(size, first, second)
+        if loop:
+            row = int(np.argmax(won == lost))
+            name = names[won[row]] if names else int(won[row])
+            raise InputError(f"pair {row}: {name!r} is compared with itself")
+        items = names or tuple(seen.nonzero()[0].tolist())
+        if len(items) < size:
+            position = (np.cumsum(seen) - 1).astype(np.int32)
+            first, second = position[first], position[second]
+        return cls(items, first, second, home, wins, losses, np.zeros(len(first)))
+
+    @classmethod
+    def from_matrix(cls, wins: ArrayLike, items: Sequence[Hashable] | None = None) -> Self:
+        """`wins[i, j]` is how often i beat j. The diagonal is ignored."""
+        size, first, second, counts = count_matrix("wins", wins, whole=False)
+        names = tuple(range(size)) if items is None else distinct_items(items)
+        if len(names) != size:
+            raise InputError(f"the matrix has {size} rows, but there are {len(names)} items")
+        apart, none = first != second, np.zeros(len(first))
+        rows = (first, second, none > 0, counts, none, none)
+        return cls.from_rows(names, *(column[apart] for column in rows))
+
+    @classmethod
+    def from_frame(cls, frame: Any, **options: Any) -> Self:
+        """A pandas or polars data frame in any layout of `read_comparisons`, with its options."""
+        from rankbound.reading.sources import tally_frame
+
+        return cls.from_tally(tally_frame(frame, **options))
+
+    @classmethod
+    def from_tally(cls, tally: Tally) -> Self:
+        rows = (tally.first, tally.second, tally.home, tally.wins, tally.losses, tally.ties)
+        return replace(cls.from_rows(tally.items, *rows), summary=tally.summary)
+
+    @classmethod
+    def from_rows(
+        cls, items: tuple[Hashable, ...], first: Array, second: Array, home: Array, *counts: Array
+    ) -> Self:
+        """Merge rows that are already checked; `counts` are the wins, losses and ties."""
+        wins, losses, ties = (np.require(column, float, "CW") for column in counts)
+        first, second = (np.require(side, np.int32, "CW") for side in (first, second))
+        edges = merge(len(items), first, second, np.require(home, bool, "CW"), (wins, losses, ties))
+        return cls(items, *edges)._played()
+
+    @property
+    def size(self) -> int:
+        return len(self.items)
+
+    @property
+    def games(self) -> Array:
+        return self.wins + self.losses + self.ties
+
+    @property
+    def edges(self) -> tuple[Array, Array, Array, Array, Array, Array]:
+        return self.first, self.second, self.home, self.wins, self.losses, self.ties
+
+    def per_item(self, of_first: Array, of_second: Array) -> Array:
+        """Sum a quantity of each edge over each item's edges."""
+        return np.bincount(self.first, of_first, self.size) + np.bincount(self.second, of_second, self.size)
+
+    def with_ties(self, rule: str) -> Self:
+        """Keep the ties ("model"), count each as half a win for both sides ("half"), or "drop" them."""
+        if one_of("tie rule", rule, TIE_RULES) == "model" or not self.ties.any():
+            return self
+        share = self.ties / 2 if rule == "half" else 0.0
+        none = np.zeros(len(self.ties))
+        return replace(self, wins=self.wins + share, losses=self.losses + share, ties=none)._played()
+
+    def without_venues(self) -> Self:
+        """The same results, as if all were played on neutral ground."""
+        rows = (self.first, self.second, np.zeros_like(self.home), self.wins, self.losses, self.ties)
+        return replace(self.from_rows(self.items, *rows), summary=self.summary)
+
+    def with_items(self, items: Iterable[Hashable]) -> Self:
+        """Add those of `items` that have not played yet."""
+        return replace(self, items=tuple(dict.fromkeys((*self.items, *items))))
+
+    def _played(self) -> Self:
+        played = self.games > 0
+        if played.all():
+            return self
+        return type(self)(self.items, *(column[played] for column in self.edges), self.summary)  # type: ignore[call-arg, arg-type]
+
+    def __repr__(self) -> str:
+        return f"<Comparisons: {self.games.sum():,.0f} games among {listing(self.items, most=5)}>"
+
+
+def read_comparisons(source: Any, **options: Any) -> Comparisons:
+    """Read a path, "-" for standard input, or an open file. docs/own-data.md lists layouts and options."""
+    from rankbound.reading.sources import tally_file
+
+    return Comparisons.from_tally(tally_file(source, **options))

@@ -1,0 +1,1 @@
+"""Linear algebra on matrices with the sparsity of a comparison graph."""

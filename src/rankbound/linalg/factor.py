@@ -1,0 +1,165 @@
+"""Cholesky factors of matrices with the sparsity of a comparison graph.
+
+Items are eliminated in reverse breadth-first order, and each column is stored as one unbroken run of rows.
+Trees then have no fill, chains and bands little, and dense graphs vectorise. SciPy's sparse solvers would
+serve, but kernels cannot call them.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rankbound.arrays import Array
+from rankbound.jit import inline, kernel
+
+
+class Factor(NamedTuple):
+    """L, with L Lᵀ the matrix in elimination order. With no `entries`, it is diagonal."""
+
+    position: Array  # of each item in the elimination order
+    top: Array  # the first row of each column's run
+    offset: Array  # where each run starts in `entries`
+    entries: Array
+    reciprocal: Array  # of L's diagonal
+
+
+@kernel
+def diagonal_factor(size: int) -> Factor:
+    """Room for a factor that leaves out every edge."""
+    return Factor(
+        np.arange(size), np.zeros(size, np.int64), np.zeros(size + 1, np.int64), np.empty(0), np.empty(size)
+    )
+
+
+@kernel
+def plan_factor(size: int, first: Array, second: Array, most_work: float) -> Factor:
+    """Room for the exact factor, or for a diagonal one if that takes more than `most_work` products."""
+    position = _elimination_order(size, first, second)
+    top, end = np.full(size, size), np.zeros(size, np.int64)
+    for edge in range(len(first)):
+        i, j = position[first[edge]], position[second[edge]]
+        column, row = min(i, j), max(i, j)
+        top[column], end[column] = min(top[column], row), max(end[column], row + 1)
+    offset = np.zeros(size + 1, np.int64)
+    work = 0.0
+    for column in range(size):
+        length = max(end[column] - top[column], 0)
+        offset[column + 1] = offset[column] + length
+        work += length * length / 2
+        if work > most_work:
+            return diagonal_factor(size)
+        for row in range(top[column], end[column] - 1):
+            top[row], end[row] = row + 1, max(end[row], end[column])
+    return Factor(position, top, offset, np.empty(offset[size]), np.empty(size))
+
+
+@kernel
+def _elimination_order(size: int, first: Array, second: Array) -> Array:
+    """Reverse breadth-first positions. A second search starts from the far end that the first one found."""
+    latest, earlier = np.full(size, -1), np.empty(2 * len(first), np.int64)
+    for edge in range(len(first)):
+        earlier[2 * edge], latest[first[edge]] = latest[first[edge]], 2 * edge
+        earlier[2 * edge + 1], latest[second[edge]] = latest[second[edge]], 2 * edge + 1
+    queue = np.arange(size)
+    position = np.empty(size, np.int64)
+    for _ in range(2):
+        roots, head, tail = queue.copy(), 0, 0
+        position[:] = -1
+        for index in range(size - 1, -1, -1):
+            if position[roots[index]] < 0:
+                queue[tail], position[roots[index]] = roots[index], size - 1 - tail
+                tail += 1
+            while head < tail:
+                link = latest[queue[head]]
+                head += 1
+                while link >= 0:
+                    other = first[link // 2] if link % 2 else second[link // 2]
+                    if position[other] < 0:
+                        queue[tail], position[other] = other, size - 1 - tail
+                        tail += 1
+                    link = earlier[link]
+    return position
+
+
+@inline
+def _add_multiple(target: Array, at: int, scale: float, source: Array, begin: int, length: int) -> None:
+    # Unsigned indices spare numba's check for negative ones, which would stop the loop from vectorising.
+    for step in range(length):
+        target[np.uint64(at + step)] += scale * source[np.uint64(begin + step)]
+
+
+@inline
+def _dot(left: Array, at: int, right: Array, begin: int, length: int) -> float:
+    total = 0.0
+    for step in range(length):
+        total += left[np.uint64(at + step)] * right[np.uint64(begin + step)]
+    return total
+
+
+@kernel
+def factorise(factor: Factor, first: Array, second: Array, weights: Array, diagonal: Array) -> None:
+    """Fill `factor` for the matrix with this diagonal and −`weights` at the edges."""
+    position, top, offset, entries, reciprocal = factor
+    entries[:] = 0.0
+    for edge in range(len(first) if len(entries) else 0):
+        i, j = position[first[edge]], position[second[edge]]
+        column, row = min(i, j), max(i, j)
+        entries[offset[column] + row - top[column]] -= weights[edge]
+    pivots = np.empty(len(diagonal))
+    for item in range(len(diagonal)):
+        pivots[position[item]] = diagonal[item]
+        reciprocal[position[item]] = 1e-15 * diagonal[item] + 1e-300  # below this, a pivot is rounding error
+    for column in range(len(diagonal)):
+        reciprocal[column] = 1 / math.sqrt(max(pivots[column], reciprocal[column]))
+        begin, end = offset[column], offset[column + 1]
+        for entry in range(begin, end):
+            entries[entry] *= reciprocal[column]
+        for entry in range(begin, end):
+            row = top[column] + entry - begin
+            pivots[row] -= entries[entry] ** 2
+            _add_multiple(entries, offset[row], -entries[entry], entries, entry + 1, end - entry - 1)
+
+
+@kernel
+def whiten(factor: Factor, vector: Array, result: Array) -> None:
+    """`result` = L⁻¹ `vector`, in elimination order."""
+    position, top, offset, entries, reciprocal = factor
+    for item in range(len(position)):
+        result[position[item]] = vector[item]
+    for column in range(len(position)):
+        result[column] *= reciprocal[column]
+        begin = offset[column]
+        _add_multiple(result, top[column], -result[column], entries, begin, offset[column + 1] - begin)
+
+
+@kernel
+def colour(factor: Factor, white: Array, result: Array) -> None:
+    """`result` = L⁻ᵀ `white`, in item order; `white` is overwritten. After `whiten`, this ends a solve."""
+    position, top, offset, entries, reciprocal = factor
+    for column in range(len(position) - 1, -1, -1):
+        begin = offset[column]
+        later = _dot(white, top[column], entries, begin, offset[column + 1] - begin)
+        white[column] = (white[column] - later) * reciprocal[column]
+    for item in range(len(position)):
+        result[item] = white[position[item]]
+
+
+@kernel
+def inverse_diagonal(factor: Factor) -> Array:
+    """The diagonal of the inverse, by Takahashi's recursion, which needs the inverse only where L is stored."""
+    position, top, offset, entries, reciprocal = factor
+    inverse, diagonal = np.zeros(len(entries)), np.empty(len(position))
+    for column in range(len(position) - 1, -1, -1):
+        begin, end = offset[column], offset[column + 1]
+        for entry in range(begin, end):
+            row, below = top[column] + entry - begin, end - entry - 1
+            inverse[entry] += diagonal[row] * entries[entry] + _dot(
+                inverse, offset[row], entries, entry + 1, below
+            )
+            _add_multiple(inverse, entry + 1, entries[entry], inverse, offset[row], below)
+        for entry in range(begin, end):
+            inverse[entry] *= -reciprocal[column]
+        cross = _dot(inverse, begin, entries, begin, end - begin)
+        diagonal[column] = reciprocal[column] * (reciprocal[column] - cross)
+    return diagonal[position]

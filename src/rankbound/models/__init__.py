@@ -1,0 +1,1 @@
+"""Bradley-Terry and Thurstone: probabilities, derivatives, priors and simulation."""

@@ -1,0 +1,1 @@
+"""The experiments, figures, identities and claims of both papers."""

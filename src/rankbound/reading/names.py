@@ -1,0 +1,91 @@
+"""From cells to items."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from rankbound.arrays import Array
+from rankbound.errors import InputError
+from rankbound.reading.grid import NESTED
+from rankbound.reading.rows import Rows, counted
+from rankbound.reading.tally import MOST_ITEMS
+
+TOTALS = ("total", "totals", "sum", "all", "grand total", "subtotal")
+SHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!")
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def unguarded(cell: str) -> str:
+    """Undo the apostrophe with which our CSV output keeps a spreadsheet from running a name."""
+    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
+
+
+def folded(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def fault(cell: str) -> str | None:
+    """Why a cell cannot be a name."""
+    if not cell:
+        return "a name is missing"
+    if cell == NESTED:
+        return "a list or a record stands where a name should"
+    if cell in SHEET_ERRORS:
+        return f"{cell!r} is a spreadsheet's error, not a name"
+    if not cell.isprintable() and UNPRINTABLE.search(cell):
+        return f"the name {cell[:60]!r} contains a line break, a tab or another control character"
+    return None
+
+
+class Items:
+    """The sorted names, and each spelling's position among them."""
+
+    def __init__(self, cells: set[str], case: str | None, place: Callable[[str], str]) -> None:
+        if len(cells) > MOST_ITEMS:
+            raise InputError(f"more than {MOST_ITEMS:,} items: are these the columns of the names?")
+        self.merged = case == "merge"
+        spellings = sorted({unguarded(cell) for cell in cells})
+        chosen: dict[str, str] = {}
+        for name in spellings:
+            other = chosen.setdefault(name if case == "keep" else folded(name), name)
+            if other != name and not self.merged:
+                raise InputError(
+                    f"{other!r} ({place(other)}) and {name!r} ({place(name)}) differ only in case or "
+                    "spacing: --case merge makes them one item, --case keep two"
+                )
+        self.names = tuple(chosen.values())
+        self.positions = {name: at for at, name in enumerate(chosen if self.merged else self.names)}
+        surplus = len(spellings) - len(self.names)
+        self.notes = [f"merged {counted(surplus, 'spelling')} by case"] if surplus else []
+
+    def position(self, cell: str) -> int:
+        """-1 for what is not an item."""
+        name = unguarded(cell)
+        return self.positions.get(folded(name) if self.merged else name, -1)
+
+
+def read_names(rows: Rows, roles: Sequence[str], case: str | None) -> tuple[Items, list[Array]]:
+    """The items in these columns, and each column as positions. Two columns must differ in every row."""
+    columns = [rows.columns[role] for role in roles]
+    cells = {cell for column in columns for cell in column.values}
+
+    def cause(row: int) -> str:
+        names = [column[row] for column in columns]
+        reason = next(filter(None, map(fault, names)), f"{names[0]!r} is compared with itself")
+        beside = f" beside {max(names)!r}" if any(names) and reason == fault("") else ""
+        totals = any(folded(name).rstrip(":") in TOTALS for name in names)
+        return reason + beside + "; delete the row if it holds totals" * totals
+
+    def first_row(name: str) -> str:
+        found = np.any([column.where(lambda cell: unguarded(cell) == name) for column in columns], axis=0)
+        return rows.place(int(found.argmax()))
+
+    if any(map(fault, cells)):
+        rows.refuse(np.any([column.where(fault) for column in columns], axis=0), cause)
+    items = Items(cells, case, first_row)
+    rows.notes += items.notes
+    sides = [column.map(items.position, np.int32) for column in columns]
+    if len(sides) == 2:
+        rows.refuse(sides[0] == sides[1], cause)
+    return items, sides

@@ -19,7 +19,7 @@ NAMES = {
     "loser": ("loser", "losername", "losingteam"),
     "label": ("label", "result", "outcome", "choice", "preference", "preferred", "chosen", "selected"),
     "first_won": ("isaselected", "firstwon", "awon", "leftwon", "homewon"),
-    "ties": ("ties", "tie", "tied", "draws", "draw", "drawn", "istie", "isdraw", "tij", "winnertie"),
+    "ties_column": ("ties", "tie", "tied", "draws", "draw", "drawn", "istie", "isdraw", "tij", "winnertie"),
     "count": ("count", "counts", "n", "weight", "freq", "frequency", "times"),
     "neutral": ("neutral", "isneutral", "neutralsite", "neutralvenue", "neutralground"),
     "home": ("home", "athome", "ishome", "firstathome"),
@@ -76,10 +76,10 @@ class Header:
         if "first_wins" not in roles:
             self._single("count", NAMES["count"] + (("wins", "games") if marks is None else ()))
         if "first_score" not in roles:
-            self._single("ties", NAMES["ties"])
-        elif "ties" in roles:
-            raise InputError("--ties does not go with scores: equal scores are a tie")
-        plural = "ties" in roles and self.keys[roles["ties"]].endswith("s")
+            self._single("ties_column", NAMES["ties_column"])
+        elif "ties_column" in roles:
+            raise InputError("--ties-column does not go with scores: equal scores are a tie")
+        plural = "ties_column" in roles and self.keys[roles["ties_column"]].endswith("s")
         if plural and "count" in roles and "first_wins" not in roles:
             raise InputError("a count of ties goes with --first, --second, --first-wins and --second-wins")
         if not venues:

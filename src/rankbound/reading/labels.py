@@ -5,7 +5,7 @@ import numpy as np
 from rankbound.arrays import Array
 from rankbound.reading.headers import Layout, key
 from rankbound.reading.names import Items, folded
-from rankbound.reading.numbers import NO, YES
+from rankbound.reading.numbers import NO, YES, number
 from rankbound.reading.rows import Rows
 
 UNKNOWN, FIRST, SECOND, TIE = np.arange(4, dtype=np.int8)
@@ -35,7 +35,7 @@ def read_winners(rows: Rows, layout: Layout, items: Items, sides: list[Array], l
     """A label may be both a keyword and a name; the reading that fits every row then decides."""
     column = rows.columns["winner"]
     words = _keywords(layout, column.values)
-    if "ties" in layout.roles:  # a row with no winner is still here only if it is marked as a tie
+    if "ties_column" in layout.roles:  # a row with no winner is still here only if it is marked as a tie
         words[""] = TIE
     by_word = column.map(lambda cell: words.get(_word(cell), UNKNOWN), np.int8)
     if by_word.all() and labels != "names" and all(items.position(cell) < 0 for cell in column.values):
@@ -76,9 +76,13 @@ def read_winners(rows: Rows, layout: Layout, items: Items, sides: list[Array], l
 
 def read_first_won(rows: Rows, name: str) -> Array:
     column = rows.columns["first_won"]
-    words = dict.fromkeys(YES, FIRST) | dict.fromkeys(NO, SECOND) | {"x": UNKNOWN}
-    words |= dict.fromkeys(("0.5", "0,5", ".5", "½", *TIE_WORDS), TIE)
-    outcome = column.map(lambda cell: words.get(cell.casefold(), UNKNOWN), np.int8)
+    meanings: dict[str | float, np.int8] = {1: FIRST, 0: SECOND, 0.5: TIE, "0,5": TIE, "½": TIE, "x": UNKNOWN}
+    for words, meaning in ((YES, FIRST), (NO, SECOND), (TIE_WORDS, TIE)):
+        meanings = dict.fromkeys(words, meaning) | meanings
+    meanings[""] = UNKNOWN
+    outcome = column.map(
+        lambda cell: meanings.get(cell.casefold(), meanings.get(number(cell, "."), UNKNOWN)), np.int8
+    )
     rows.refuse(
         outcome == UNKNOWN,
         lambda row: (

@@ -4,12 +4,12 @@ import numpy as np
 
 from rankbound.errors import InputError, listing
 from rankbound.reading.grid import HEAD_ROWS, Grid, filled_width, tidy
-from rankbound.reading.headers import ADVICE, ITEM_WORDS, MARKS, NAMES, Header, is_header, key
+from rankbound.reading.headers import ADVICE, ITEM_WORDS, NAMES, Header, is_header, key
 from rankbound.reading.matrices import read_matrix
 from rankbound.reading.numbers import is_number
 from rankbound.reading.options import COLUMN_OPTIONS, ReadOptions
 from rankbound.reading.results import Results, read_results
-from rankbound.reading.rows import Rows, counted
+from rankbound.reading.rows import Rows
 
 HEADER_WORDS = {*ITEM_WORDS, *NAMES["winner"], *NAMES["loser"], "home", "away"} - {""}
 
@@ -41,6 +41,7 @@ def read_grid(grid: Grid, options: ReadOptions) -> Results:
     if names := given_header(grid, options):
         layout = Header(names, options).layout()
         return read_results(Rows.of(grid, top, layout), layout, options)
+    named = any(getattr(options, role) is not None for role in COLUMN_OPTIONS)
     failures = []
     for index, row in candidates(grid):
         try:
@@ -48,16 +49,18 @@ def read_grid(grid: Grid, options: ReadOptions) -> Results:
         except InputError as error:
             failures.append((_likeness(row, options), -index, str(error)))
             continue
+        if not named and _labels_rows(grid, index, row) and (results := read_matrix(grid, options)):
+            return results
         rows = Rows.of(grid, index + 1, layout)
-        if above := sum(map(any, grid.head[:index])):
-            rows.notes.insert(0, f"skipped {counted(above, 'row')} above the header ({grid.place(index)})")
+        rows.note_titles(index)
         return read_results(rows, layout, options)
-    named = any(getattr(options, role) is not None for role in COLUMN_OPTIONS)
     if not named and (results := read_matrix(grid, options) or _headless(grid, top, options)):
         return results
     if not failures:
         raise InputError(f"the columns have no names. {ADVICE}")
     (_, width), index, message = max(failures)
+    if not grid.named and grid.head[-index][0].startswith(('{"', '[{"')):
+        raise InputError(f"{grid.place(top)}: JSON cannot have a comment or a code fence above it")
     if not grid.named:
         single = width == 1 and "sheet" not in grid.format
         hint = (
@@ -69,10 +72,16 @@ def read_grid(grid: Grid, options: ReadOptions) -> Results:
     raise InputError(message)
 
 
+def _labels_rows(grid: Grid, index: int, header: list[str]) -> bool:
+    """A cross table of the items A, B and C has the header winner,A,B,C, which is also a layout's."""
+    down = [row[0] for row in grid.head[index + 1 :] if any(row)]
+    return len(down) == len(set(down)) > 1 and set(down) <= set(header[1:])
+
+
 def _likeness(row: list[str], options: ReadOptions) -> tuple[int, int]:
     """How much a row looks like the header, so that the error is about that row and not about a title."""
     wanted = HEADER_WORDS | {key(name) for role in COLUMN_OPTIONS if (name := getattr(options, role))}
-    sides = is_header(row, ReadOptions()) and [key(cell) for cell in row[:2]] not in map(list, MARKS[2:])
+    sides = is_header([cell for cell in row if len(cell) > 1], ReadOptions())
     return sides + sum(key(cell) in wanted for cell in row), sum(map(bool, row))
 
 

@@ -10,7 +10,9 @@ from rankbound.reading.names import read_names
 from rankbound.reading.options import ReadOptions
 from rankbound.reading.rows import Rows
 
-ITEM_HEADERS = {word + ending for word in ITEM_WORDS if word for ending in ("", "s", "name")}
+ITEM_HEADERS = {
+    word + ending for word in (*ITEM_WORDS, "method", "candidate") if word for ending in ("", "s", "name")
+}
 
 
 def item_columns(row: list[str]) -> list[int]:

@@ -1,5 +1,7 @@
 """A square table in which [i, j] is how often i beat j."""
 
+from itertools import dropwhile
+
 import numpy as np
 
 from rankbound.arrays import Array
@@ -20,8 +22,12 @@ def read_matrix(grid: Grid, options: ReadOptions) -> Results | None:
     if not filled:
         return None
     width = max(filled_width(row) for _, row in filled)
-    if not grid.named and all(_numeric(row) for _, row in filled) and not _numbered(grid, filled):
-        return _bare(grid, filled[0][0], max(width, len(filled[0][1])), options)
+    table = list(dropwhile(lambda found: filled_width(found[1]) == 1 and not _numeric(found[1]), filled))
+    # One cell that is no number is a slip to be named, unless it is the corner above labels.
+    strays = sum(not _numeric([cell]) for _, row in table for cell in row)
+    bare = len(table) > 1 and strays <= 1 and _numeric(table[0][1][:1])
+    if bare and not grid.named and not _numbered(grid, table):
+        return _bare(grid, table[0][0], max(width, len(table[0][1])), options)
     for at, (index, row) in enumerate(filled[: 1 if grid.named else -1]):
         header, body = row[: filled_width(row)], [cells for _, cells in filled[at + 1 :]]
         if len(header) < 2 or not body:
@@ -30,7 +36,7 @@ def read_matrix(grid: Grid, options: ReadOptions) -> Results | None:
         if len(labels & {folded(cell) for cell in header[1:] if cell}) >= max(
             min(len(labels), len(header) - 1) / 2, 1
         ):
-            if not any(_numeric(cells[2:]) and any(map(is_number, cells[1:])) for cells in body):
+            if not any(is_number(cell) for cells in body for cell in cells[1:]):
                 continue
             # R leaves out the corner above the row labels.
             cornerless = bool(header[0]) and max(map(filled_width, body)) > len(header)
@@ -67,14 +73,16 @@ def _blank_diagonal(rows: Rows) -> bool:
     )
 
 
-def _rows(grid: Grid, start: int, width: int) -> Rows:
+def _rows(grid: Grid, start: int, width: int, header: bool = True) -> Rows:
     if width > MOST_MATRIX_ITEMS + 1:
         raise InputError(f"a matrix may have {MOST_MATRIX_ITEMS:,} items: give rows of winner,loser,count")
-    return Rows(grid, start, {str(position): position for position in range(width)}, width)
+    rows = Rows(grid, start, {str(position): position for position in range(width)}, width)
+    rows.note_titles(start - header)
+    return rows
 
 
 def _bare(grid: Grid, start: int, width: int, options: ReadOptions) -> Results | None:
-    rows = _rows(grid, start, width)
+    rows = _rows(grid, start, width, header=False)
     if rows.size == width - 1 and rows.columns[str(width - 1)].values == [""]:
         del rows.columns[str(width := width - 1)]
     if width < 2:
@@ -97,8 +105,6 @@ def _labelled(grid: Grid, index: int, across: list[str], options: ReadOptions) -
     rows = _rows(grid, index + 1, len(across) + 1)
     labels = rows.columns.pop("0")
     rows.refuse(labels.where(fault), lambda row: str(fault(labels[row])))
-    if index > (grid.top or 0):
-        rows.notes.append(f"skipped what is above the header ({grid.place(index)})")
     return _cells(rows, [labels[row] for row in range(rows.size)], across, "a win matrix", options)
 
 

@@ -74,8 +74,8 @@ def read_names(rows: Rows, roles: Sequence[str], case: str | None) -> tuple[Item
         names = [column[row] for column in columns]
         reason = next(filter(None, map(fault, names)), f"{names[0]!r} is compared with itself")
         beside = f" beside {max(names)!r}" if any(names) and reason == fault("") else ""
-        totals = any(folded(name).rstrip(":") in TOTALS for name in names)
-        return reason + beside + "; delete the row if it holds totals" * totals
+        totals = not any(names) or any(folded(name).rstrip(":") in TOTALS for name in names)
+        return reason + beside + "; delete the row if it holds totals or notes" * totals
 
     def first_row(name: str) -> str:
         found = np.any([column.where(lambda cell: unguarded(cell) == name) for column in columns], axis=0)

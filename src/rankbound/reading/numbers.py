@@ -49,7 +49,7 @@ def parse_numbers(cells: set[str], decimal: str | None, typed: bool) -> dict[str
         point, comma = number(cell, "."), number(cell, ",")
         if point == comma or (math.isnan(point) and math.isnan(comma)):
             values[cell] = point
-        elif math.isnan(comma) or (typed and "." in cell and not math.isnan(point)):
+        elif math.isnan(comma):
             values[cell] = point
             shown.add(".")
         elif math.isnan(point):
@@ -57,13 +57,16 @@ def parse_numbers(cells: set[str], decimal: str | None, typed: bool) -> dict[str
             shown.add(",")
         else:
             unclear.append(cell)
+    # A number that was stored as one prints with a point and no final 0; a workbook may also hold text.
+    if typed and any("." in cell and not cell.endswith("0") for cell in unclear):
+        shown.add(".")
     return values | {cell: number(cell, min(shown)) if len(shown) == 1 else math.nan for cell in unclear}
 
 
 def number_fault(cell: str, value: float, count: bool) -> str | None:
     if math.isnan(value):
         if is_number(cell):
-            return f"is {cell!r}, whose decimal mark is unclear: settle it with --decimal point or comma"
+            return f"is {cell!r}, whose decimal mark is in doubt: write it plainly, or set --decimal"
         shown = "a list or a record" if cell == NESTED else repr(cell[:60])
         return f"is {shown}, which is not a number" if cell else "is blank, where a number should be"
     if count and value < 0:

@@ -30,7 +30,7 @@ class ReadOptions:
     second_score: str | None = _option("Column of the second item's score.")
     first_wins: str | None = _option("Column of how often the first item won.")
     second_wins: str | None = _option("Column of how often the second item won.")
-    ties: str | None = _option("Column of the number of ties; beside a winner, of yes or no.")
+    ties_column: str | None = _option("Column of the number of ties; beside a winner, of yes or no.")
     count: str | None = _option("Column of how often the row's result occurred.")
     home: str | None = _option("Column of the home side; without --away, of which of the two was at home.")
     away: str | None = _option("Column of the away side.")

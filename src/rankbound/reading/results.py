@@ -41,12 +41,16 @@ def read_results(rows: Rows, layout: Layout, options: ReadOptions) -> Results:
     _leave_unplayed(rows, layout, options.unplayed)
     items, sides = read_names(rows, ("first", "second"), options.case)
     numeric = ["first_score", "second_score", "first_wins", "second_wins", "count"]
-    numeric += ["ties"] * ("first_wins" in roles)
+    numeric += ["ties_column"] * ("first_wins" in roles)
     numbers = read_numbers(
         rows, {role: layout.name(role) for role in numeric if role in roles}, options.decimal
     )
     if "first_wins" in roles:
-        counts = [numbers["first_wins"], numbers["second_wins"], numbers.get("ties", np.zeros(rows.size))]
+        counts = [
+            numbers["first_wins"],
+            numbers["second_wins"],
+            numbers.get("ties_column", np.zeros(rows.size)),
+        ]
     elif "first_score" in roles:
         one, two = numbers["first_score"], numbers["second_score"]
         counts = [one > two, one < two, one == two]
@@ -57,8 +61,8 @@ def read_results(rows: Rows, layout: Layout, options: ReadOptions) -> Results:
             outcome = read_first_won(rows, layout.name("first_won"))
         else:
             outcome = np.full(rows.size, FIRST)
-        if "ties" in roles:
-            outcome[read_flags(rows, "ties", layout.name("ties"))] = TIE
+        if "ties_column" in roles:
+            outcome[read_flags(rows, "ties_column", layout.name("ties_column"))] = TIE
         counts = [outcome == kind for kind in (FIRST, SECOND, TIE)]
     if "count" in roles:
         counts = [column * numbers["count"] if column.any() else column for column in counts]
@@ -91,8 +95,10 @@ def _leave_unplayed(rows: Rows, layout: Layout, rule: str | None) -> None:
     if not unplayed.any():
         return
     unplayed &= first.where(bool) & second.where(bool)
-    if "ties" in layout.roles:
-        unplayed &= rows.columns["ties"].where(lambda cell: cell.casefold() in NO or has_no_value(cell))
+    if "ties_column" in layout.roles:
+        unplayed &= rows.columns["ties_column"].where(
+            lambda cell: cell.casefold() in NO or has_no_value(cell)
+        )
     if rule == "skip" or (rule is None and "first_score" in roles):
         rows.skip(unplayed, "unplayed row")
         return

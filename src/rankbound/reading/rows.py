@@ -45,6 +45,10 @@ class Rows:
             rows.refuse(seen == sum(bits.values()), lambda row: "the header is repeated in another order")
         return rows
 
+    def note_titles(self, table_start: int) -> None:
+        if above := sum(map(any, self.grid.head[:table_start])):
+            self.notes.insert(0, f"skipped {counted(above, 'row')} above {self.grid.place(table_start)}")
+
     def where_all(self, test: Callable[[str, str], bool]) -> Array:
         found = np.ones(self.size, bool)
         for role, column in self.columns.items():

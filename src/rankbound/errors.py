@@ -22,7 +22,7 @@ def whole_number(name: str, value: Any, least: int = 0, most: int = 10**15) -> i
     """`value` as an int; 1e4 counts as whole."""
     if not (isinstance(value, Real) and least <= float(value) <= most and value % 1 == 0):
         raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}")
-    return math.floor(value)
+    return int(value)  # type: ignore[call-overload]
 
 
 def positive_number(name: str, value: Any) -> float:

@@ -14,6 +14,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -86,8 +87,10 @@ class _Kernel:
     def sources(self) -> frozenset[str]:
         """The files of this kernel and of all that it calls."""
         code = self.function.__code__
-        called = (self.function.__globals__.get(name) for name in code.co_names)
-        inner = (other.sources for other in called if isinstance(other, _Kernel))
+        called = [self.function.__globals__.get(name) for name in code.co_names]
+        modules = [vars(module) for module in called if isinstance(module, ModuleType)]
+        called += [module.get(name) for module in modules for name in code.co_names]
+        inner = (other.sources for other in called if isinstance(other, _Kernel) and other is not self)
         return frozenset([code.co_filename, __file__]).union(*inner)
 
     def _cache_folder(self) -> Path | None:

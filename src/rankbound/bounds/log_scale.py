@@ -31,9 +31,12 @@ def van_trees(design: Design, prior: GammaPrior, theta: float = 1.0) -> VanTrees
     gaps = GapCovariance(design.first, design.second, edge_information(design, prior, theta), shape)
     total = shape.sum()
     # Λi = T·Vi, where T = Σ bᵢΛᵢ ~ Gamma(A, 1) is independent of the data and bᵢVᵢ is Dirichlet.
-    direction = (shape / (total + 1)) ** 2 * gaps.variances_about(shape / total)
+    variances = gaps.variances_about(shape / total)
+    direction = (shape / (total + 1)) ** 2 * variances
+    split = scale_floor(design.size, prior) + total**2 * (direction / rate**2).sum()
+    direct = (shape / rate) ** 2 @ (variances + 1 / total)  # G = diag(a/b): the larger with few games
     return VanTreesBound(
-        skills=scale_floor(design.size, prior) + float(total**2 * (direction / rate**2).sum()),
+        skills=float(max(split, direct)),
         shares=float(direction.sum()) if np.ptp(rate) == 0 else _unequal_rate_shares(gaps, shape, rate),
         log_skills=float(gaps.variances_about(np.full(design.size, 1 / design.size)).sum()),
     )

@@ -85,9 +85,9 @@ class Comparisons:
         cls, items: tuple[Hashable, ...], first: Array, second: Array, home: Array, *counts: Array
     ) -> Self:
         """Merge rows that are already checked; `counts` are the wins, losses and ties."""
-        wins, losses, ties = (np.require(column, float, "CW") for column in counts)
-        first, second = (np.require(side, np.int32, "CW") for side in (first, second))
-        edges = merge(len(items), first, second, np.require(home, bool, "CW"), (wins, losses, ties))
+        wins, losses, ties = (np.require(column, float, ["C", "W"]) for column in counts)
+        first, second = (np.require(side, np.int32, ["C", "W"]) for side in (first, second))
+        edges = merge(len(items), first, second, np.require(home, bool, ["C", "W"]), (wins, losses, ties))
         return cls(items, *edges)._played()
 
     @property
@@ -134,7 +134,7 @@ class Comparisons:
 
 
 def read_comparisons(source: Any, **options: Any) -> Comparisons:
-    """Read a path, "-" for standard input, or an open file. docs/own-data.md lists layouts and options."""
+    """Read a path, "-" for standard input, or an open file. docs/input.md lists layouts and options."""
     from rankbound.reading.sources import tally_file
 
     return Comparisons.from_tally(tally_file(source, **options))

@@ -47,3 +47,14 @@ class GammaPrior:
         shape, rate = self.per_item(size)
         rng = generator(seed)
         return np.log(rng.standard_gamma(shape + 1) / rate) - rng.standard_exponential(size) / shape
+
+
+def shape_for_spread(spread: float) -> float:
+    """The shape under which the log-skills have this standard deviation: the inverse of √trigamma."""
+    from scipy.special import polygamma
+
+    shape = 0.5 + spread**-2
+    for _ in range(40):  # Newton's method on 1/trigamma, which is convex and nearly straight
+        trigamma = polygamma(1, shape)
+        shape += trigamma * (1 - trigamma / spread**2) / polygamma(2, shape)
+    return float(shape)

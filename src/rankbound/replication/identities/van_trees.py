@@ -139,9 +139,11 @@ def _bound(league: League) -> Iterator[Check]:
     def variances(gradient: Array) -> Array:
         return (gradient @ covariance @ gradient.T).diagonal()
 
+    split = floor + total**2 * (variances(dirichlet) / squares).sum()
+    direct = (variances(np.diag(shapes)) / squares).sum()
     bound = log_scale.van_trees(league.design, league.prior, float(league.theta))
     for name, value, exact in [
-        ("skills", bound.skills, floor + total**2 * (variances(dirichlet) / squares).sum()),
+        ("skills", bound.skills, max(split, direct)),
         ("shares", bound.shares, variances(shares).sum()),
         ("log-skills", bound.log_skills, variances(_centring_gradient(league.size)).sum()),
     ]:

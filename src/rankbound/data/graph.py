@@ -1,0 +1,89 @@
+"""What the graph of results links, and what it leaves open."""
+
+import numpy as np
+
+from rankbound.arrays import Array
+from rankbound.data.comparisons import Comparisons
+from rankbound.jit import kernel
+
+
+def groups(data: Comparisons) -> Array:
+    """A label for each item, shared by those that games link; 0 is the largest group."""
+    return _by_size(_link(data.size, data.first, data.second, data.home)[0])
+
+
+def circles(data: Comparisons) -> Array:
+    """A label for each item, shared by those that beat each other through chains of wins; 0 is the largest.
+
+    A tie counts both ways. Maximum likelihood needs one circle (Ford's condition).
+    """
+    if _all_in_one_circle(data.size, data.first, data.second, data.wins, data.losses, data.ties):
+        return np.zeros(data.size, int)
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    forward, backward = data.wins + data.ties > 0, data.losses + data.ties > 0
+    winners = np.r_[data.first[forward], data.second[backward]]
+    losers = np.r_[data.second[forward], data.first[backward]]
+    beats = coo_array((np.ones(len(winners), bool), (winners, losers)), shape=(data.size, data.size))
+    return _by_size(connected_components(beats, connection="strong")[1])
+
+
+def venues_confounded(data: Comparisons) -> bool:
+    """Whether some change of skills has the same effect on every game as a home advantage has."""
+    level = _link(data.size, data.first, data.second, data.home)[1]
+    return bool(np.all(level[data.first] - level[data.second] == data.home))
+
+
+def _by_size(labels: Array) -> Array:
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+
+
+@kernel
+def _link(size: int, first: Array, second: Array, home: Array) -> tuple[Array, Array]:
+    """Union-find. Each item's root, and its level above it along a forest where a host is one above its guest."""
+    parent, level = np.arange(size), np.zeros(size, np.int64)
+    trees = size
+    for edge in range(len(first)):
+        i, above_i = _root(parent, level, int(first[edge]))
+        j, above_j = _root(parent, level, int(second[edge]))
+        if i != j:
+            parent[j], level[j] = i, above_i - above_j - int(home[edge])
+            trees -= 1
+            if trees == 1:
+                break
+    for item in range(size):
+        parent[item], level[item] = _root(parent, level, item)
+    return parent, level
+
+
+@kernel
+def _root(parent: Array, level: Array, item: int) -> tuple[int, int]:
+    height = 0
+    while parent[item] != item:
+        level[item] += level[parent[item]]
+        parent[item] = parent[parent[item]]
+        height += level[item]
+        item = parent[item]
+    return item, height
+
+
+@kernel
+def _all_in_one_circle(
+    size: int, first: Array, second: Array, wins: Array, losses: Array, ties: Array
+) -> bool:
+    """A quick proof for the usual case, by a few sweeps from one item. False means only that none was found."""
+    marks = np.zeros(size, np.uint8)  # 1: the start beats it through some chain; 2: it beats the start
+    marks[0], missing, edges = 3, size - 1, len(first)
+    for sweep in range(min(size, 6 + 100_000 // (edges + 1))):
+        for index in range(edges):
+            edge = edges - 1 - index if sweep % 2 else index
+            i, j = np.uint32(first[edge]), np.uint32(second[edge])
+            of_i, of_j = marks[i], marks[j]
+            if of_i != of_j:
+                won, lost = int(wins[edge] + ties[edge] > 0), int(losses[edge] + ties[edge] > 0)
+                marks[i], marks[j] = of_i | of_j & (lost + 2 * won), of_j | of_i & (won + 2 * lost)
+                missing -= int(of_i < 3 and marks[i] == 3) + int(of_j < 3 and marks[j] == 3)
+                if missing == 0:
+                    return True
+    return False

@@ -1,0 +1,1 @@
+"""Point estimates, posterior sampling and the Bayes risk."""

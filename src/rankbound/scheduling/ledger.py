@@ -1,0 +1,65 @@
+"""Named items and the results among them so far."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+
+from rankbound.arrays import Array
+from rankbound.data.comparisons import Comparisons
+from rankbound.data.validation import distinct_items
+from rankbound.errors import InputError, listing, whole_number
+
+Results = Comparisons | Iterable[tuple[Hashable, Hashable]]
+
+
+class Ledger:
+    def __init__(self, items: int | Iterable[Hashable], results: Results | None) -> None:
+        self.items = distinct_items(
+            range(whole_number("the number of items", items)) if isinstance(items, int) else items
+        )
+        self._positions = {item: position for position, item in enumerate(self.items)}
+        self._slots: dict[tuple[int, int], int] = {}
+        self._counts: list[list[int]] = []  # wins, losses and ties of each slot
+        if not isinstance(results, Comparisons):
+            pairs = np.array(
+                [self.pair(*result) for result in (() if results is None else results)], np.int32
+            ).reshape(-1, 2)
+            none = np.zeros(len(pairs))
+            self._past = Comparisons.from_rows(self.items, *pairs.T, none > 0, none + 1, none, none)
+            return
+        if unknown := [item for item in results.items if item not in self._positions]:
+            raise InputError(f"the results name items that are not among the scheduler's: {listing(unknown)}")
+        position = np.array([self._positions[item] for item in results.items], np.int32)
+        self._past = Comparisons(
+            self.items, position[results.first], position[results.second], *results.edges[2:]
+        )
+
+    def pair(self, first: Hashable, second: Hashable) -> tuple[int, int]:
+        """The positions of two different, known items."""
+        for item in (first, second):
+            if not isinstance(item, Hashable) or item not in self._positions:
+                raise InputError(f"unknown item {item!r}: the items are {listing(self.items, most=10)}")
+        if self._positions[first] == self._positions[second]:
+            raise InputError(f"{first!r} cannot be compared with itself")
+        return self._positions[first], self._positions[second]
+
+    def add(self, winner: int, loser: int, tie: bool = False) -> None:
+        slot = self._slots.setdefault((min(winner, loser), max(winner, loser)), len(self._slots))
+        if slot == len(self._counts):
+            self._counts.append([0, 0, 0])
+        self._counts[slot][2 if tie else int(winner > loser)] += 1
+
+    def comparisons(self) -> Comparisons:
+        if self._slots:
+            new = (
+                *np.array(list(self._slots)).T,
+                np.zeros(len(self._slots), bool),
+                *np.array(self._counts).T,
+            )
+            columns = (np.concatenate(both) for both in zip(self._past.edges, new, strict=True))
+            self._past, self._slots, self._counts = Comparisons.from_rows(self.items, *columns), {}, []
+        return self._past
+
+    def in_order(self, strengths: Array) -> list[Hashable]:
+        """The items, strongest first; those that differ by rounding alone keep their order."""
+        return [self.items[position] for position in np.argsort(-strengths.round(9), kind="stable")]

@@ -1,0 +1,48 @@
+"""How settled each goal is under a Gaussian posterior: what tells a user when to stop."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from rankbound.arrays import Array
+
+_DRAWS = 4000
+_MOST_PAIRS = 600_000  # with more, a sample of so many stands for all
+
+
+@dataclass(frozen=True)
+class Standing:
+    skill_error: float  # the root mean squared error to expect of a centred skill
+    inversions: float  # the number of pairs that the ranking is expected to have the wrong way round
+    pairs: int  # out of so many
+    leader: Hashable
+    p_best: float  # that the leader is the strongest; its standard error is below 0.008
+
+
+def standing_of(items: Sequence[Hashable], mean: Array, covariance: Array) -> Standing:
+    """`covariance` is a matrix, or only its diagonal."""
+    size, full = len(mean), covariance.ndim == 2
+    variances, pairs = covariance.diagonal() if full else covariance, size * (size - 1) // 2
+    rng = np.random.default_rng(0)  # the same results always give the same report
+    if pairs <= _MOST_PAIRS:
+        first, second = np.triu_indices(size, 1)
+    else:
+        first = rng.integers(size, size=_MOST_PAIRS)
+        second = (first + rng.integers(1, size, _MOST_PAIRS)) % size
+    spread = variances[first] + variances[second] - (2 * covariance[first, second] if full else 0)
+    wrong = ndtr(-np.abs(mean[first] - mean[second]) / np.sqrt(np.maximum(spread, 1e-30))).mean()
+
+    leader = int(mean.round(9).argmax())
+    if full:
+        draws = rng.multivariate_normal(mean, covariance, _DRAWS, check_valid="ignore", method="eigh")
+        p_best = np.mean(draws.argmax(axis=1) == leader)
+    else:
+        levels = mean[leader] + np.sqrt(variances[leader]) * rng.standard_normal(_DRAWS)
+        grid, others = np.linspace(levels.min(), levels.max(), 64), np.arange(size) != leader
+        beaten = [ndtr((level - mean[others]) / np.sqrt(variances[others])).prod() for level in grid]
+        p_best = np.interp(levels, grid, beaten).mean()
+    return Standing(
+        float(np.sqrt(variances.mean())), float(wrong * pairs), pairs, items[leader], float(p_best)
+    )

@@ -1,0 +1,154 @@
+"""Whole simulated tournaments under Thurstone's model, compiled, with the same steps as the scheduler classes."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from rankbound.arrays import Array
+from rankbound.data.comparisons import Comparisons
+from rankbound.errors import ConvergenceError
+from rankbound.inference.newton import MOST_STEPS, climb
+from rankbound.inference.objective import Objective, objective_of
+from rankbound.jit import kernel
+from rankbound.models.thurstone import gap_unit
+from rankbound.scheduling import baselines, belief, criteria, importance, information
+from rankbound.scheduling.goals import goal_code
+
+_REMATCHES = 48
+_RANDOM, _HEURISTIC, _GAUSSIAN_INFORMATION = -1, -2, -3  # beside the goals' codes
+
+
+class Field(NamedTuple):
+    """Players and their luck, in units of the gap. Every scheduler that faces it gets the same random numbers."""
+
+    skills: Array  # centred
+    prior: Objective
+    pair_luck: Array  # for a pair's first games, whenever they come
+    match_luck: Array  # for a pair's later games
+
+    @classmethod
+    def draw(
+        cls, players: int, matches: int, prior_sd: float, noise_sd: float, rng: np.random.Generator
+    ) -> Self:
+        spread = prior_sd / gap_unit(noise_sd)
+        skills = spread * rng.standard_normal(players)
+        prior = objective_of(Comparisons.from_matrix(np.zeros((players, players))), spread**-2, probit=True)
+        pair_luck = rng.standard_normal((players * (players - 1) // 2, _REMATCHES))
+        return cls(skills - skills.mean(), prior, pair_luck, rng.standard_normal(matches))
+
+
+def play_random(field: Field, every: int, rng: np.random.Generator, means: bool = False) -> Array:
+    """Like the other `play_` functions: the estimated skills after every `every` matches.
+
+    The estimate is the posterior mode, eq. (7), or with `means` the one that `Scheduler` reports.
+    """
+    return _checked(_play(field, _RANDOM, (1.0, 0.0, 0.0), every, means, rng))
+
+
+def play_heuristic(
+    field: Field, every: int, rng: np.random.Generator, parameters: tuple[float, ...], means: bool = False
+) -> Array:
+    """`parameters` are ε, α and β."""
+    epsilon, alpha, beta = map(float, parameters)
+    return _checked(_play(field, _HEURISTIC, (epsilon, alpha, beta), every, means, rng))
+
+
+def play_gaussian(field: Field, every: int, rng: np.random.Generator, goal: str | None) -> Array:
+    """`Scheduler` with this goal; with None, information about the skills under the same posterior."""
+    code = _GAUSSIAN_INFORMATION if goal is None else goal_code(goal)
+    return _checked(_play(field, code, (1.0, 0.0, 0.0), every, True, rng))
+
+
+def play_information(
+    field: Field, every: int, rng: np.random.Generator, goal: str, samples: int
+) -> tuple[Array, Array]:
+    """The paper's scheduler. Also returns the effective share of the samples, and the restarts so far."""
+    particles = importance.new_particles(len(field.skills), samples, field.prior.strength[0])
+    estimates, health = _play_information(field, particles, goal_code(goal), every, rng)
+    return _checked(estimates), _checked(health)
+
+
+def _checked(values: Array) -> Array:
+    if not np.isfinite(values).all():
+        raise ConvergenceError("Newton's method did not converge in a simulated tournament")
+    return values
+
+
+@kernel
+def _decide(field: Field, wins: Array, match: int, pair: tuple[int, int]) -> tuple[int, int]:
+    """Play and count one match; returns the winner and the loser."""
+    i, j = min(pair[0], pair[1]), max(pair[0], pair[1])
+    earlier = int(wins[i, j] + wins[j, i])
+    luck = field.pair_luck[j * (j - 1) // 2 + i, earlier] if earlier < _REMATCHES else field.match_luck[match]
+    winner, loser = (i, j) if field.skills[i] - field.skills[j] > luck else (j, i)
+    wins[winner, loser] += 1
+    return winner, loser
+
+
+@kernel
+def _refit(field: Field, wins: Array, point: Array) -> Objective:
+    objective = importance.with_results(field.prior, wins)
+    if not climb(objective, point, MOST_STEPS):
+        point[:] = np.nan
+    return objective
+
+
+@kernel
+def _play(
+    field: Field,
+    code: int,
+    heuristic: tuple[float, float, float],
+    every: int,
+    means: bool,
+    rng: np.random.Generator,
+) -> Array:
+    size, matches = len(field.skills), len(field.match_luck)
+    wins, point, estimates = np.zeros((size, size)), np.zeros(size + 2), np.empty((matches // every, size))
+    mean, covariance = belief.laplace(_refit(field, wins, point), point)
+    open_pairs = np.ones((size, size), np.bool_)
+    for item in range(size):
+        open_pairs[item, item] = False
+    for match in range(matches):
+        if code == _RANDOM:
+            pair = baselines.random_pair(size, rng)
+        elif code == _HEURISTIC:
+            pair = baselines.heuristic_pair(wins, mean if means else point, *heuristic, rng)
+        elif code == _GAUSSIAN_INFORMATION:
+            pair = baselines.gaussian_information_pair(mean, covariance, rng)
+        else:
+            pair = criteria.best_pair(code, field.prior.probit, 0.0, mean, covariance, open_pairs, rng)
+        winner, loser = _decide(field, wins, match, pair)
+        report, rebuild = (match + 1) % every == 0, (match + 1) % size == 0
+        if means and not rebuild:
+            belief.observe(field.prior.probit, 0.0, mean, covariance, winner, loser)
+        if not (report or (rebuild if means else code == _HEURISTIC)):
+            continue
+        objective, estimate = _refit(field, wins, point), point
+        if means:
+            estimate, fresh = belief.laplace(objective, point)
+            if rebuild:
+                mean, covariance = estimate, fresh
+        for item in range(size if report else 0):
+            estimates[match // every, item] = estimate[item]
+    return estimates
+
+
+@kernel
+def _play_information(
+    field: Field, particles: importance.Particles, goal: int, every: int, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    size, matches = len(field.skills), len(field.match_luck)
+    wins, point, estimates = np.zeros((size, size)), np.zeros(size + 2), np.empty((matches // every, size))
+    health, restarts = np.zeros((2, matches // every)), 0
+    for match in range(matches):
+        effective, restarted = importance.resample(particles, field.prior, wins, rng)
+        pair = information.most_informative(particles, information.about_goal(particles, goal))
+        importance.observe(particles, *_decide(field, wins, match, pair))
+        restarts += restarted
+        health[0, match // every] += effective / len(particles.weights) / every
+        if (match + 1) % every == 0:
+            _refit(field, wins, point)
+            health[1, match // every] = restarts
+            for item in range(size):
+                estimates[match // every, item] = point[item]
+    return estimates, health

@@ -1,0 +1,23 @@
+"""Replicates Alsan, Prasad and Tan (Paper A) and Aftab, Raj, Cuff and Kulkarni (Paper B)."""
+
+from pathlib import Path
+
+ROOT = Path(workflow.basedir)
+
+
+configfile: ROOT / "config/config.yaml"
+
+
+include: "workflow/rules/common.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        expand("figures/{figure}.pdf", figure=FIGURES),
+        "results/verification.passed",
+
+
+include: "workflow/rules/simulate.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/verify.smk"

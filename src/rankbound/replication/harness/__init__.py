@@ -1,0 +1,1 @@
+"""What the workflow needs around the science: settings, tables, trials and jobs."""

@@ -1,0 +1,22 @@
+"""Joining the groups of identities into one table, and failing if any row does."""
+
+from collections.abc import Iterable
+
+from rankbound.errors import RankboundError
+from rankbound.files import write_text
+from rankbound.replication.harness.tables import read_csv, write_csv
+
+
+def collect(parts: Iterable[str], path: str) -> None:
+    rows = [row for part in parts for row in read_csv(part)]
+    write_csv(path, list(rows[0]), [list(row.values()) for row in rows])
+
+
+def require_all_passed(path: str, receipt: str) -> None:
+    rows = read_csv(path)
+    if failed := [row for row in rows if row["passed"] != "True"]:
+        shown = (f"{row['identity']}: {row['left']} against {row['right']}" for row in failed[:20])
+        raise RankboundError(
+            f"{len(failed)} of {len(rows)} identities fail; see {path}\n  " + "\n  ".join(shown)
+        )
+    write_text(receipt, f"All {len(rows)} rows of {path} pass.\n")

@@ -1,0 +1,1 @@
+"""Drawing each figure from its table."""

@@ -1,0 +1,40 @@
+import json
+import sys
+
+from filelock import FileLock, Timeout
+
+from rankbound.errors import InputError
+from rankbound.replication.harness import catalogue
+from rankbound.replication.harness.fingerprint import fingerprint
+from rankbound.replication.harness.settings import checked
+
+try:
+    SETTINGS = checked(config, ROOT / "config/schema.yaml")
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+EXPERIMENTS = catalogue.experiments(SETTINGS)
+FIGURES = catalogue.figures(SETTINGS)
+ENVIRONMENT = str(ROOT / "environment.yml")
+LOCK = FileLock(".snakemake/run.lock", thread_local=False)
+
+
+onstart:
+    try:
+        LOCK.acquire(timeout=0)
+    except Timeout:
+        raise WorkflowError("another run is at work in this directory") from None
+
+
+def table(name):
+    """A result table, and the record of its length."""
+    return [f"results/{name}.csv", f"results/lengths/{name}"]
+
+
+def summaries(experiments):
+    return expand("results/summaries/{experiment}.npz", experiment=experiments)
+
+
+def code(*names):
+    """A digest of the modules that a job runs, given as "module" or "module:function"."""
+    return fingerprint("harness.job", *(name.split(":")[0] for name in names))

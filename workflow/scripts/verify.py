@@ -1,0 +1,5 @@
+from rankbound.replication.harness.job import job
+from rankbound.replication.harness.verification import require_all_passed
+
+with job(snakemake):
+    require_all_passed(snakemake.input[0], snakemake.output[0])

@@ -16,8 +16,13 @@ rule all:
     input:
         expand("figures/{figure}.pdf", figure=FIGURES),
         "results/verification.passed",
+        "results/claims.csv",
+        "results/report.html",
 
 
 include: "workflow/rules/simulate.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/verify.smk"
+include: "workflow/rules/claims.smk"
+include: "workflow/rules/own_data.smk"
+include: "workflow/rules/report.smk"

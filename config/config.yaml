@@ -68,7 +68,7 @@ tuning: # [ours] the grid on which the heuristic is tuned; the paper says only t
   alphas: [0, 4, 16, 64]
   betas: [0, 0.25, 0.5, 1, 2]
   trials: 200
-  trials_per_job: 100
+  trials_per_job: 200
 
 mi:
   samples: 500 # [ours] importance samples for each match
@@ -107,7 +107,7 @@ beyond_rate:
 beyond_scheduling: # and beyond_accuracy; 20 comparisons a player
   small: { players: 10, matches: 200, every: 10, trials: 4000, trials_per_job: 1000 }
   medium: { players: 20, matches: 400, every: 10, trials: 400, trials_per_job: 200 }
-  large: { players: 50, matches: 1000, every: 50, trials: 120, trials_per_job: 30 }
+  large: { players: 50, matches: 1000, every: 20, trials: 200, trials_per_job: 50 }
 
 claims:
   confidence: 0.99 # of the two-sided intervals behind each verdict
@@ -116,4 +116,10 @@ claims:
 
 # Your own comparisons. Each entry gives results/data/<name>/ranking.csv, ranking.pdf, plan.csv and next.csv,
 # and a section of the report. docs/own-data.md lists the keys.
-data: {}
+data:
+  simulated_league:
+    path: "{workflow}/examples/simulated_league.csv" # {workflow} is the Snakefile's folder
+    note: Simulated results among invented teams, as an example.
+    goal: ranking
+    batch: 5
+    budget: 200

@@ -18,4 +18,4 @@ beyond_planar: { edges: [40, 70], trials: 40 }
 beyond_scheduling:
   small: { every: 25, trials: 200 }
   medium: { every: 50, trials: 40 }
-  large: { players: 30, matches: 300, trials: 30 }
+  large: { players: 30, matches: 300, every: 25, trials: 30 }

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rankbound.models.priors import GammaPrior as GammaPrior
     from rankbound.models.simulation import simulate as simulate
     from rankbound.models.simulation import simulate_latent as simulate_latent
+    from rankbound.planning.plan import plan as plan
     from rankbound.planning.water_filling import water_filling as water_filling
     from rankbound.planning.water_filling import water_filling_design as water_filling_design
     from rankbound.scheduling.paper import InformationScheduler as InformationScheduler
@@ -44,6 +45,7 @@ _HOMES = {
     "bayes_risk": "inference.risk",
     "Scheduler": "scheduling.scheduler",
     "InformationScheduler": "scheduling.paper",
+    "plan": "planning.plan",
 }
 __all__ = ["bounds", *_HOMES]
 

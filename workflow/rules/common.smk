@@ -1,5 +1,3 @@
-import json
-import sys
 
 from filelock import FileLock, Timeout
 
@@ -17,6 +15,10 @@ EXPERIMENTS = catalogue.experiments(SETTINGS)
 FIGURES = catalogue.figures(SETTINGS)
 ENVIRONMENT = str(ROOT / "environment.yml")
 LOCK = FileLock(".snakemake/run.lock", thread_local=False)
+
+# What each answer depends on, so that changing the batch does not redo the ranking.
+DATA_KEYS = {"ranking": ["shape"], "next": ["goal", "batch"], "plan": ["shape", "budget"]}
+DATA_NAME = "|".join(SETTINGS["data"]) or "(?!)"
 
 
 onstart:
@@ -36,5 +38,11 @@ def summaries(experiments):
 
 
 def code(*names):
-    """A digest of the modules that a job runs, given as "module" or "module:function"."""
-    return fingerprint("harness.job", *(name.split(":")[0] for name in names))
+    """A digest of the modules of rankbound.replication that a job runs, given as "module" or "module:function"."""
+    return fingerprint(*(f"replication.{name.split(':')[0]}" for name in ("harness.job", *names)))
+
+
+def data_settings(wildcards):
+    keys = ["read", "ties", "model", *DATA_KEYS[wildcards.question]]
+    entry = SETTINGS["data"][wildcards.name]
+    return {key: entry[key] for key in keys if key in entry} | {"seed": SETTINGS["seed"]}

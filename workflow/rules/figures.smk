@@ -12,9 +12,9 @@ for name, figure in FIGURES.items():
             f"logs/tabulate_{name}.log",
         benchmark:
             f"logs/tabulate_{name}.tsv"
+        localrule: True
         conda:
             ENVIRONMENT
-        localrule: True
         threads: 1
         resources:
             mem_mb=1000,
@@ -38,9 +38,9 @@ for name, figure in FIGURES.items():
             f"logs/{name}.log",
         benchmark:
             f"logs/{name}.tsv"
+        localrule: True
         conda:
             ENVIRONMENT
-        localrule: True
         threads: 1
         resources:
             mem_mb=500,

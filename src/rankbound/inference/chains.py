@@ -63,19 +63,24 @@ def run_chains(objective: Objective, mode: Array, learn: bool, draws: int, rng: 
     watched = np.r_[np.ones(size, bool), objective.fit_home, objective.fit_margin, learn]
     # R-hat scatters by about 1/draws even for independent draws, so short runs get more room.
     most_r_hat, least_effective = 1 + max(0.01, 24 / draws), min(400, draws / 5)
-    effort = 1
+    half, effort = math.ceil(draws / CHAINS / 2), 1
+    run(_WARM_UP, effort, adapt=True)
+    kept = run(2 * half, effort, adapt=False)
     while True:
-        run(_WARM_UP, effort, adapt=True)
-        kept = run(math.ceil(draws / CHAINS), effort, adapt=False)
         r_hat, effective = diagnose(kept[:, :, watched])
         if r_hat <= most_r_hat and effective >= least_effective:
             return Run(kept, r_hat, effective)
-        effort *= 2 if effective > least_effective / 2 else 4
+        far_off = effective < least_effective / 8
+        effort *= 4 if far_off else 2
         if effort > _MOST_EFFORT or effort * draws * cost > _MOST_WORK:
             raise ConvergenceError(
                 f"the sampler did not mix (R-hat {r_hat:.3f}, {effective:.0f} effective draws); "
                 "give a larger shape, or use method map"
             )
+        if far_off:  # the warm-up is in doubt too
+            run(_WARM_UP, effort, adapt=True)
+        older = run(half, effort, adapt=False) if far_off else kept[:, 1::2]
+        kept = np.concatenate([older, run(half, effort, adapt=False)], axis=1)
 
 
 def diagnose(draws: Array) -> tuple[float, float]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rankbound.arrays import Array
+from rankbound.inference.gibbs import redraw_loose
 from rankbound.inference.metric import Metric, drift, kick, widths
 from rankbound.inference.objective import MARGIN, Objective, differentiate, log_likelihood
 from rankbound.inference.shape_moves import move_strength
@@ -48,7 +49,7 @@ def advance(
 ) -> None:
     """Fill each row of `draws` with the point, then the log-strength, `effort` iterations after the last."""
     objective, point = chain.objective, chain.point
-    size = len(objective.strength)
+    size, gibbs = len(objective.strength), metric.loose.any()
     gradient, momentum, work = np.empty(size + 2), np.empty(size + 2), np.empty((2, size))
     likelihood = log_likelihood(objective, point)
     prior = differentiate(objective, point, gradient, None)
@@ -57,8 +58,10 @@ def advance(
             momentum[place] = rng.standard_normal()
         width, moved, slope = widths(metric, objective.strength[0]), point.copy(), gradient.copy()
         energy = dot(momentum, momentum) / 2 - likelihood - prior
-        # Random lengths break resonance; more effort lengthens them, for tails that Laplace misses.
-        duration = math.pi / 2 * (0.8 + 0.5 * rng.random() * math.sqrt(effort))
+        # Random lengths break resonance; more effort lengthens some, for tails that Laplace misses.
+        duration = (
+            math.pi / 2 * (0.8 + 0.5 * rng.random() * (math.sqrt(effort) if rng.random() < 0.25 else 1.0))
+        )
         longest = chain.step[0] * (1.0 if rng.random() < 0.9 else 0.3)  # short steps get out of steep places
         leaps = math.ceil(min(duration / longest, _MOST_LEAPS))
         time, moved_prior, valid = min(duration / leaps, longest), 0.0, True
@@ -83,10 +86,13 @@ def advance(
             chain.step[0] = min(
                 chain.step[0] * math.exp((acceptance - _ACCEPTANCE) / math.sqrt(iteration + 4)), 1.0
             )
+        if gibbs:
+            redraw_loose(objective, metric.loose, metric.loose_edges, point, rng)
+            likelihood = log_likelihood(objective, point)
         if learn:
             likelihood = move_strength(objective, metric, point, likelihood, rng)
         centre(point, size)
-        if learn:
+        if learn or gibbs:
             prior = differentiate(objective, point, gradient, None)
         row = draws[iteration // effort]
         for place in range(size + 2):

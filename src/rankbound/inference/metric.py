@@ -11,6 +11,8 @@ from rankbound.jit import kernel
 from rankbound.linalg.factor import Factor, colour, factorise, whiten
 from rankbound.linalg.vectors import add, dot
 
+_LOOSE = 4.0  # an item whose log-skill has less precision than this gets Gibbs steps too
+
 
 class Metric(NamedTuple):
     """A square root of the covariance: L⁻ᵀ for the log-skills, and a direction for each nuisance parameter."""
@@ -20,12 +22,16 @@ class Metric(NamedTuple):
     mode: Array  # shifted to where the full prior, with mean skill 1, would put it
     strength: float  # the first item's, at which all this was computed
     prior_share: Array  # of each item's precision
+    loose: Array  # marks the items that Gibbs steps explore
+    loose_edges: Array
 
 
 def metric_at(objective: Objective, mode: Array) -> Metric:
     size = len(objective.strength)
     curvature, factor = curvature_at(objective, mode), exact_factor(objective)
-    factorise(factor, objective.first, objective.second, curvature.edges, curvature.diagonal[:size])
+    own = curvature.diagonal[:size]
+    loose = (own < _LOOSE) & (not objective.probit)
+    factorise(factor, objective.first, objective.second, curvature.edges, own)
     # A nuisance parameter moves with the skills following, which makes it independent of them.
     directions, white = np.eye(2, size + 2, size), np.empty(size)
     for cross, direction in zip(curvature.border, directions, strict=True):
@@ -38,7 +44,13 @@ def metric_at(objective: Objective, mode: Array) -> Metric:
     if not objective.probit:
         mode[:size] -= np.logaddexp.reduce(mode[:size]) - np.log(size)
     return Metric(
-        factor, directions, mode, objective.strength[0], curvature.prior / curvature.diagonal[:size]
+        factor,
+        directions,
+        mode,
+        objective.strength[0],
+        curvature.prior / own,
+        loose,
+        np.flatnonzero(loose[objective.first] | loose[objective.second]),
     )
 
 

@@ -57,12 +57,14 @@ class Fit:
 
     def table(self, elo: bool = False) -> "polars.DataFrame":
         """A row for each item, strongest first."""
-        return summary.point_table(self.items, self.log_skills, self.objective.probit, elo)
+        return summary.frame(summary.point_columns(self.items, self.log_skills, self.objective.probit, elo))
 
     def pairwise(self) -> "polars.DataFrame":
         """Winning probabilities on neutral ground, for every pair."""
         margin = self.point[MARGIN:] if self.objective.fit_margin else None
-        return summary.pairwise_table(self.items, self.log_skills[None], margin, self.objective.probit)
+        return summary.frame(
+            summary.pairwise_columns(self.items, self.log_skills[None], margin, self.objective.probit)
+        )
 
     def standard_errors(self, reference: Hashable | None = None) -> Array:
         """From the observed information: of the centred log-skills, or of their gaps to `reference`."""

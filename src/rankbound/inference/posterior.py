@@ -58,7 +58,7 @@ class Posterior:
 
     def table(self, level: float = 0.95, elo: bool = False) -> "polars.DataFrame":
         """A row for each item, strongest first, with central credible intervals."""
-        return summary.posterior_table(self.items, self.log_skills, self.probit, level, elo)
+        return summary.frame(summary.posterior_columns(self.items, self.log_skills, self.probit, level, elo))
 
     def win_probability(self, item: Hashable, opponent: Hashable) -> float:
         """That `item` wins their next game, on neutral ground."""
@@ -71,7 +71,7 @@ class Posterior:
 
     def pairwise(self) -> "polars.DataFrame":
         """Both probabilities for every pair."""
-        return summary.pairwise_table(self.items, self.log_skills, self.margin, self.probit)
+        return summary.frame(summary.pairwise_columns(self.items, self.log_skills, self.margin, self.probit))
 
     def _gaps(self, item: Hashable, opponent: Hashable) -> Array:
         for name in (item, opponent):

@@ -36,7 +36,8 @@ def move_strength(
     information = 1.0
     for share in metric.prior_share:
         information += (1 - share) ** 2 / 2
-    if information < 0.4 * size + 1:  # else the data pin the skills, and the moves above suffice
+    # The less the data pin the skills, the more of the work falls to this move.
+    for _ in range(int(min(0.3 * size / (information - 1 + 1e-9), 6))):
         proposal = strength * math.exp(2.5 * rng.random() / math.sqrt(information) * rng.standard_normal())
         old, new, moved, jacobian = widths(metric, strength), widths(metric, proposal), point.copy(), 0.0
         for item in range(size):
@@ -48,7 +49,7 @@ def move_strength(
         moved_likelihood = log_likelihood(objective, moved)
         proposed = _log_density(probit, size, proposal, _misfit(probit, moved, size)) + jacobian
         if proposed + moved_likelihood - density - likelihood > math.log(rng.random()):
-            strength, likelihood = proposal, moved_likelihood
+            strength, likelihood, density = proposal, moved_likelihood, proposed - jacobian
             for item in range(size):
                 point[item] = moved[item]
     objective.strength[:] = strength

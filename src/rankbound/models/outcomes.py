@@ -10,12 +10,16 @@ from rankbound.jit import inline, kernel
 from rankbound.models import bradley_terry, thurstone
 
 MODELS = ("bradley-terry", "thurstone")
-LOG_ODDS_PER_PROBIT = 4 / math.sqrt(2 * math.pi)  # makes the two curves equally steep at even odds
-ELO_PER_LOG_ODDS = 400 / math.log(10)
+_LOG_ODDS_PER_PROBIT = 4 / math.sqrt(2 * math.pi)  # makes the two curves equally steep at even odds
 
 
 def is_probit(model: str) -> bool:
     return one_of("model", model, MODELS) == "thurstone"
+
+
+def elo_unit(probit: bool) -> float:
+    """Elo points in one unit of log-skill."""
+    return 400 / math.log(10) * (_LOG_ODDS_PER_PROBIT if probit else 1)
 
 
 @inline
@@ -56,6 +60,6 @@ def as_factor(probit: bool, gap: float) -> float:
 
 def shares_of(log_skills: Array, probit: bool = False) -> Array:
     """Skills scaled to sum to one along the last axis; for Thurstone, those of the closest Bradley-Terry model."""
-    logs = log_skills * LOG_ODDS_PER_PROBIT if probit else log_skills
+    logs = log_skills * _LOG_ODDS_PER_PROBIT if probit else log_skills
     skills = np.exp(logs - logs.max(axis=-1, keepdims=True))
     return skills / skills.sum(axis=-1, keepdims=True)

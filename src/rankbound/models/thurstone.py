@@ -45,6 +45,8 @@ def hazard(gap: float) -> float:
 
 @kernel
 def _log_tie(gap: float, margin: float) -> float:
+    if margin - abs(gap) > _FAR:
+        return math.log(cdf(margin - abs(gap)) - cdf(-margin - abs(gap)))
     upper = log_cdf(margin - abs(gap))
     return upper + math.log(-math.expm1(log_cdf(-margin - abs(gap)) - upper))
 

@@ -17,7 +17,7 @@ _RESAMPLES = 400
 
 def trial(settings: Settings, rng: np.random.Generator) -> Outcome:
     """Every scheduler is scored on the same estimator: the posterior mean that `Scheduler` reports."""
-    field, every, outcome = draw_field(settings, rng), settings["every"], {}
+    field, every, outcome = draw_field(settings, rng), settings["every"], Outcome()
     streams = iter(rng.spawn(3 + len(_MEASURE_OF)))
     rivals = {
         "random": play_random(field, every, next(streams), means=True),
@@ -45,7 +45,10 @@ def beyond_accuracy(settings: Settings, *summaries: Summary) -> list[Row]:
 
 
 def beyond_scheduling(settings: Settings, *summaries: Summary) -> Iterator[Row]:
-    """y comparisons reach the accuracy that x random ones do. Errors come from resampling the mean curves."""
+    """y comparisons reach the accuracy that x random ones do. Errors come from resampling the mean curves.
+
+    y is cut off at the first and the last point of a curve, so its error is at least the spacing's.
+    """
     rng = np.random.default_rng(settings["seed"])
     for name, panel in (entry for summary in summaries for entry in summary.items()):
         series, played = (
@@ -60,12 +63,10 @@ def beyond_scheduling(settings: Settings, *summaries: Summary) -> Iterator[Row]:
                 for means in _resampled(panel, rng)
             ]
         )
-        for scheduler, need, spread in zip(series[1:], needs[0], needs[1:].std(axis=0, ddof=1), strict=True):
-            reached = (played[0] < need) & (need < played[-1])
-            yield from (
-                Row(name, scheduler, *point)
-                for point in zip(budgets[reached], need[reached], spread[reached], strict=True)
-            )
+        for scheduler, need, spread in zip(
+            series[1:], needs[0], np.hypot(needs[1:].std(axis=0, ddof=1), played[0] / 12**0.5), strict=True
+        ):
+            yield from (Row(name, scheduler, *point) for point in zip(budgets, need, spread, strict=True))
 
 
 def _resampled(panel: Panel, rng: np.random.Generator) -> Array:

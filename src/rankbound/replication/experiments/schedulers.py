@@ -60,7 +60,7 @@ def tuned_parameters(rows: list[Row]) -> tuple[float, float, float]:
 
 
 def trial(settings: Settings, rng: np.random.Generator) -> Outcome:
-    field, every, outcome = draw_field(settings, rng), settings["every"], {}
+    field, every, outcome = draw_field(settings, rng), settings["every"], Outcome()
     streams = iter(rng.spawn(2 + len(GOALS)))
     estimates = {
         "random": play_random(field, every, next(streams)),

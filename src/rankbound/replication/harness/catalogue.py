@@ -11,6 +11,7 @@ class Experiment(NamedTuple):
     trial: str  # "module:function" in rankbound.replication
     settings: dict[str, Any]
     chunks: list[str]  # "first-stop" for each job
+    trials: int
     tuned: bool  # whether it needs the heuristic's parameters
 
 
@@ -26,7 +27,9 @@ def experiments(config: Mapping[str, Any]) -> dict[str, Experiment]:
         merged = {key: value for section in sections for key, value in section.items()}
         trials, step = merged["trials"], merged["trials_per_job"]
         chunks = [f"{first}-{min(first + step, trials)}" for first in range(0, trials, step)]
-        return Experiment(f"experiments.{trial}", _unsplit(merged) | {"seed": config["seed"]}, chunks, tuned)
+        return Experiment(
+            f"experiments.{trial}", _unsplit(merged) | {"seed": config["seed"]}, chunks, trials, tuned
+        )
 
     spreads = {key: config["paper_b"][key] for key in ("prior_sd", "noise_sd")}
     return {

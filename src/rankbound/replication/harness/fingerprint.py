@@ -12,8 +12,8 @@ _LIBRARIES = ("numpy", "scipy", "numba", "networkx", "mpmath", "matplotlib")
 
 
 def fingerprint(*modules: str) -> str:
-    """Of these modules of `rankbound.replication`, all that they import, and the numerical libraries' versions."""
-    graph, names = _graph(), {f"rankbound.replication.{module}" for module in modules}
+    """Of these modules of the package, all that they import, and the numerical libraries' versions."""
+    graph, names = _graph(), {f"rankbound.{module}" for module in modules}
     names = names.union(*map(graph.find_upstream_modules, names))
     return hashlib.sha256(b"".join([_versions(), *map(_digest, sorted(names))])).hexdigest()[:16]
 

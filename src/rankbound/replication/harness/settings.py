@@ -47,7 +47,8 @@ def _describe(error: jsonschema.ValidationError) -> str:
         return f"{'.'.join(path)}: {error.message}"
     known = list(error.schema["properties"])
     return "\n  ".join(
-        f"{'.'.join([*path, key])}: unknown key; did you mean {' or '.join(difflib.get_close_matches(key, known) or known)}?"
+        f"{'.'.join([*path, key])}: unknown key; did you mean"
+        f" {' or '.join(difflib.get_close_matches(key, known) or known)}?"
         for key in error.instance
         if key not in known
     )
@@ -58,7 +59,9 @@ def _conflicts(settings: Mapping[str, Any]) -> Iterator[str]:
     sizes = {f"beyond_scheduling.{name}": field for name, field in settings["beyond_scheduling"].items()}
     for key, section in {"paper_b": settings["paper_b"], **sizes}.items():
         if section["matches"] % section["every"] or section["matches"] < 4 * section["every"]:
-            yield f"{key}.every: must go into {key}.matches ({section['matches']}) exactly, four times or more"
+            yield (
+                f"{key}.every: must go into {key}.matches ({section['matches']}) exactly, four times or more"
+            )
     if len({field["players"] for field in sizes.values()}) < len(sizes):
         yield "beyond_scheduling: each field needs its own number of players"
     fig4, planar = settings["fig4"], settings["beyond_planar"]
@@ -67,7 +70,10 @@ def _conflicts(settings: Mapping[str, Any]) -> Iterator[str]:
             yield f"fig4.multiples: {max(fig4['multiples'])} × log(k)/k is above 1 for k = {size}"
     least, most = planar["items"] + 6, int(2.35 * planar["items"])
     if not least <= min(planar["edges"]) <= max(planar["edges"]) <= most:
-        yield f"beyond_planar.edges: planar and non-planar graphs on {planar['items']} items need {least} to {most}"
+        yield (
+            f"beyond_planar.edges: planar and non-planar graphs on {planar['items']} items need {least} to"
+            f" {most}"
+        )
     if planar["budget"] < max(planar["edges"]):
         yield "beyond_planar.budget: must give each edge a game"
     for key in ("fig1", "fig2", "fig3", "fig5", "figS1", "risk", "beyond_rate"):

@@ -59,14 +59,18 @@ def curves(axes: Axes, series: Mapping[str, Curve], log: str = "xy", **labels: A
     for place, (name, (x, y, se)) in enumerate(series.items()):
         shade = matplotlib.colormaps["viridis"](0.85 * place / max(len(series) - 1, 1))
         colour, marker, line = _STYLES.get(name, (shade, _MARKERS[place % len(_MARKERS)], "-"))
-        axes.plot(x, y, color=colour, marker=marker, linestyle=line, label=name, markevery=1 + len(x) // 16)
+        (drawn,) = axes.plot(
+            x, y, color=colour, marker=marker, linestyle=line, label=name, markevery=1 + len(x) // 16
+        )
+        if name == "true risk":  # others lie almost on it
+            drawn.set(markersize=9, markerfacecolor="none", linewidth=2.4, zorder=1.9)
         if se.any():
             low = np.maximum(y - 2 * se, y / 10) if "y" in log else y - 2 * se
             axes.fill_between(x, low, y + 2 * se, color=colour, alpha=0.22, linewidth=0)
     axes.set(**{f"{axis}scale": "log" for axis in log}, **labels)
     axes.xaxis.set_minor_formatter(NullFormatter())
     low, high = axes.get_ylim()
-    if "y" in log and 1e-4 < low and high < 60 * low:  # too few powers of ten to read by
+    if "y" in log and low > 1e-4 and high < 60 * low:  # too few powers of ten to read by
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
         axes.yaxis.set_minor_formatter(NullFormatter())

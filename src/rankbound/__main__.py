@@ -1,0 +1,3 @@
+from rankbound.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The three questions that users ask of their own results, answered in tables and words."""

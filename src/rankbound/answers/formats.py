@@ -1,0 +1,72 @@
+"""An answer as a table for people, as CSV and as JSON. Users' names stay text in each."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+FORMATS = ("table", "csv", "json")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class Answer(NamedTuple):
+    tables: dict[str, dict[str, list[Any]]]  # by their key in JSON; CSV holds the last
+    facts: dict[str, Any]  # for JSON
+    findings: list[str]  # the facts in words, for people
+    notes: list[str]  # what to beware of
+
+
+def render(answer: Answer, format: str) -> str:
+    if format == "json":
+        tables = {
+            key: [dict(zip(table, row, strict=True)) for row in _rows(table)]
+            for key, table in answer.tables.items()
+        }
+        return (
+            json.dumps({**tables, **answer.facts, "notes": answer.notes}, ensure_ascii=False, allow_nan=False)
+            + "\n"
+        )
+    if format == "csv":
+        text, table = io.StringIO(), list(answer.tables.values())[-1]
+        csv.writer(text, lineterminator="\n").writerows(
+            [table, *([*map(_inert, row)] for row in _rows(table))]
+        )
+        return text.getvalue()
+    blocks = [*map(_aligned, answer.tables.values()), "\n".join(map(printable, answer.findings))]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def cells(name: str, values: list[Any]) -> list[str]:
+    """A column as people read it."""
+    if not values or not isinstance(values[0], float):
+        return [printable(str(value)) for value in values]
+    spec = "#.4g" if name == "share" else "z.0f" if name.startswith("elo") else "z.3f"
+    return [format(value, spec) for value in values]
+
+
+def printable(text: str) -> str:
+    """Control characters are spelt out, so that a name cannot drive the terminal."""
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() or c in "\xa0\u200c\u200d" else repr(c)[1:-1] for c in text)
+    )
+
+
+def _rows(table: Mapping[str, list[Any]]) -> "zip[tuple[Any, ...]]":
+    return zip(*table.values(), strict=True)
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet shows a cell that starts with an apostrophe as text. The reader takes it off again."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def _aligned(table: Mapping[str, list[Any]]) -> str:
+    columns = []
+    for name, values in table.items():
+        column = [name, *cells(name, values)]
+        width, pad = max(map(len, column)), str.ljust if values and isinstance(values[0], str) else str.rjust
+        columns.append([pad(cell, width) for cell in column])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))

@@ -1,0 +1,29 @@
+"""The `rankbound` command."""
+
+import sys
+
+import click
+
+from rankbound.answers.formats import printable
+from rankbound.cli.next import next_
+from rankbound.cli.plan import plan
+from rankbound.cli.rank import rank
+from rankbound.cli.replicate import replicate
+from rankbound.errors import InputError, RankboundError
+
+
+@click.group(
+    commands=[rank, next_, plan, replicate],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(package_name="rankbound")
+def cli() -> None:
+    """Rank items from pairwise comparisons, choose the next pairs, and plan how many you need."""
+
+
+def main() -> None:
+    try:
+        cli(prog_name="rankbound")
+    except (RankboundError, OSError) as error:
+        click.echo("\n".join(map(printable, f"error: {error}".split("\n"))), err=True)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,72 @@
+"""`rankbound plan`."""
+
+from typing import Any
+
+import click
+
+from rankbound.cli.shared import (
+    common_options,
+    load,
+    require_writable,
+    save_csv,
+    show,
+    spelt_as,
+    text_options,
+)
+from rankbound.errors import InputError
+
+
+@click.command()
+@click.argument("pilot", required=False)
+@click.option(
+    "--items",
+    metavar="N|FILE",
+    help="How many items, or a file of their names; with a pilot, a file of items to add.",
+)
+@click.option(
+    "--spread",
+    type=float,
+    metavar="SD",
+    help="The standard deviation of the log-skills, without a pilot.  [default: 1]",
+)
+@click.option(
+    "--target", type=float, metavar="ERROR", help="The root mean square error to reach in a log-skill."
+)
+@click.option("--budget", type=float, metavar="N", help="The comparisons to spend.")
+@click.option("--elo", is_flag=True, help="--spread and --target are in Elo points.")
+@click.option("--shape", type=float, metavar="A", help="The prior's shape, with a pilot.  [default: learned]")
+@click.option("--output", metavar="PATH", help="Write the schedule to this CSV file.")
+@common_options
+def plan(
+    pilot: str | None, items: str | None, spread: float | None, target: float | None, budget: Any, elo: bool,
+    shape: float | None, output: str | None,
+    ties: str, model: str, no_home: bool, seed: int, format: str, **reading: Any,
+) -> None:  # fmt: skip
+    """How many comparisons are needed, and between whom?
+
+    Give --items or a PILOT file of results, and --target or --budget.
+    """
+    from rankbound.answers.budget import describe_plan
+    from rankbound.models.outcomes import elo_unit, is_probit
+    from rankbound.planning import plan as planning
+    from rankbound.reading.sources import read_items
+
+    require_writable(output, pilot, items)
+    if (pilot, items) == (None, None) or (target is None) == (budget is None):
+        raise InputError("give --items or a pilot file, and one of --target and --budget")
+    field: Any = None
+    if items is not None:
+        field = (
+            int(items) if pilot is None and items.isdecimal() else read_items(items, **text_options(reading))
+        )
+    if pilot is not None:
+        data = load(pilot, no_home, reading)
+        field = data.with_items(spelt_as(data.items, field or (), reading["case"]))
+    probit = is_probit(model)
+    spread, target = (value / elo_unit(probit) if elo and value else value for value in (spread, target))
+    result = planning.plan(
+        field, target=target, budget=budget, spread=spread, shape=shape, ties=ties, model=model, seed=seed
+    )
+    if output is not None:
+        save_csv(describe_plan(result, pilot is not None, probit, with_schedule=True), output)
+    show(describe_plan(result, pilot is not None, probit, with_schedule=format != "table"), format)

@@ -1,0 +1,1 @@
+"""A verdict on each claim of both papers, computed from the tables."""

@@ -1,0 +1,77 @@
+TABLES = {name: table(name)[0] for name in FIGURES}
+ALL_TABLES = [table(name) for name in FIGURES]
+SUMMARIES = {name: summaries(figure.experiments)[0] for name, figure in FIGURES.items() if figure.experiments}
+REFERENCE = str(ROOT / "tests/reference" / SETTINGS["name"])
+
+
+rule claims:
+    input:
+        ALL_TABLES,
+        table("verification"),
+        sorted(set(SUMMARIES.values())),
+    output:
+        table("claims"),
+        page="results/claims.md",
+    log:
+        "logs/claims.log",
+    conda:
+        ENVIRONMENT
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        tables=TABLES,
+        summaries=SUMMARIES,
+        settings=SETTINGS["claims"],
+        code=code("claims.page"),
+    script:
+        "../scripts/claims.py"
+
+
+rule check:
+    """Compares this run with the reference tables. It has no output, so it runs whenever it is asked for."""
+    input:
+        ALL_TABLES,
+        "results/verification.passed",
+        claims=table("claims"),
+    log:
+        "logs/check.log",
+    conda:
+        ENVIRONMENT
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        tables=TABLES,
+        trials={name: min([EXPERIMENTS[each].trials for each in figure.experiments], default=2) for name, figure in FIGURES.items()},
+        reference=REFERENCE,
+    script:
+        "../scripts/check.py"
+
+
+rule update_reference:
+    """Makes this run the reference, in the current directory. No other rule depends on it."""
+    input:
+        ALL_TABLES,
+        "results/verification.passed",
+        claims=table("claims"),
+    log:
+        "logs/update_reference.log",
+    conda:
+        ENVIRONMENT
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        tables=TABLES,
+        reference=f"tests/reference/{SETTINGS['name']}",
+    script:
+        "../scripts/update_reference.py"
+
+

@@ -1,0 +1,46 @@
+rule answer_question:
+    input:
+        lambda wildcards: SETTINGS["data"][wildcards.name]["path"].replace("{workflow}", str(ROOT)),
+    output:
+        table="results/data/{name}/{question}.csv",
+        record="results/data/{name}/{question}.json",
+    wildcard_constraints:
+        name=DATA_NAME,
+        question="|".join(DATA_KEYS),
+    benchmark:
+        "logs/answer_question/{name}-{question}.tsv"
+    log:
+        "logs/answer_question/{name}-{question}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        settings=data_settings,
+        code=code("own_data"),
+    script:
+        "../scripts/answer_question.py"
+
+
+rule plot_ranking:
+    input:
+        "results/data/{name}/ranking.json",
+    output:
+        multiext("results/data/{name}/ranking", ".pdf", ".png"),
+    log:
+        "logs/plot_ranking/{name}.log",
+    conda:
+        ENVIRONMENT
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        code=fingerprint("plotting.intervals", "replication.harness.records"),
+    script:
+        "../scripts/plot_ranking.py"
+
+

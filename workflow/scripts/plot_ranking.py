@@ -1,0 +1,8 @@
+from rankbound.plotting.intervals import plot_ranking
+from rankbound.replication.harness.job import job
+from rankbound.replication.harness.records import read_answer
+
+with job(snakemake):
+    ranking = read_answer(snakemake.input[0])
+    for path in snakemake.output:
+        plot_ranking(ranking.tables["items"], path, ranking.facts["level"])

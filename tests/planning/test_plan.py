@@ -1,0 +1,97 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rankbound as rb
+from rankbound.models.simulation import play
+from rankbound.planning.allocation import Knowledge, relaxed_allocation, whole_allocation
+from tests.support import seeds, simulated
+
+
+def all_schedules(size, budget):
+    pairs = list(itertools.combinations(range(size), 2))
+    for chosen in itertools.combinations_with_replacement(pairs, budget):
+        yield rb.Design.from_edges(size, chosen, budget)
+
+
+@given(st.lists(st.floats(0.5, 8), min_size=2, max_size=4), st.integers(1, 5))
+def test_integer_water_filling_is_the_best_schedule(shapes, budget):
+    size, prior = len(shapes), rb.GammaPrior(shapes)
+    design = rb.water_filling_design(size, budget, prior)
+    assert design.budget == budget
+    assert np.all(design.first != design.second)
+    least = min(rb.bounds.information(each, prior) for each in all_schedules(size, budget))
+    assert rb.bounds.information(design, prior) == pytest.approx(least)
+
+
+def test_printed_water_filling_can_be_unplayable():
+    prior = rb.GammaPrior([1, 10, 10])
+    assert rb.water_filling(3, 4, prior).tolist() == [4, 0, 0]
+    assert rb.water_filling_design(3, 4, prior).games_per_item.tolist() == [4, 2, 2]
+
+
+@given(seeds, st.integers(1, 6))
+def test_allocation_is_within_two_percent_of_enumeration_and_above_its_floor(seed, budget):
+    rng = np.random.default_rng(seed)
+    per_game = np.triu(rng.uniform(0.1, 0.25, (4, 4)), 1)
+    knowledge = Knowledge(np.diag(rng.uniform(1, 4, 4)), per_game + per_game.T)
+    relaxed, floor = relaxed_allocation(knowledge, budget)
+    design = whole_allocation(knowledge, relaxed, budget)
+    best = min(knowledge.covariance(each.matrix()).trace() for each in all_schedules(4, budget))
+    assert design.budget == budget
+    assert floor <= best * (1 + 1e-9) <= knowledge.covariance(design.matrix()).trace() * (1 + 2e-9) <= 1.02 * best
+
+
+def test_the_floor_is_van_trees_on_a_round_robin():
+    plan = rb.plan(10, budget=450, spread=0.7)
+    bound = rb.bounds.van_trees(rb.Design.complete(10, 450), rb.GammaPrior(plan.shape))
+    assert plan.least_error == pytest.approx(np.sqrt(bound.log_skills / 10))
+    assert plan.schedule()["games"].to_list() == [10] * 45
+    assert plan.least_error < plan.error.value < min(plan.alternatives[name].value for name in ("star", "chain"))
+
+
+@pytest.mark.parametrize(("size", "spread", "target"), [(8, 0.5, 0.2), (30, 1.0, 0.3), (15, 2.0, 0.5)])
+def test_following_a_plan_gives_the_promised_error(size, spread, target):
+    plan, errors = rb.plan(size, spread=spread, target=target), []
+    assert 0 < plan.least_comparisons <= plan.comparisons
+    for trial in range(150):
+        data, truth = simulated(plan.design, plan.shape, trial)
+        errors.append(np.mean((rb.sample(data, 400, trial).log_skills.mean(axis=0) - truth) ** 2))
+    assert np.sqrt(np.mean(errors)) == pytest.approx(target, rel=0.1)
+
+
+def test_following_a_plan_from_a_pilot_gives_the_promised_error():
+    promised, errors = [], []
+    for trial in range(30):
+        pilot, truth = simulated(rb.Design.star(20, 400), 2, trial, margin=0.4)
+        plan = rb.plan(pilot, target=0.2, seed=trial)
+        more = play(plan.design, truth, np.random.default_rng([1, trial]), margin=0.4)
+        both = rb.Comparisons.from_rows(pilot.items, *map(np.concatenate, zip(pilot.edges, more.edges, strict=True)))
+        promised.append(plan.error.value)
+        errors.append(np.mean((rb.sample(both, 400, trial).log_skills.mean(axis=0) - truth) ** 2))
+    assert np.sqrt(np.mean(errors)) == pytest.approx(np.mean(promised), rel=0.1)
+
+
+def test_a_pilots_newcomer_gets_most_games_and_a_met_target_none():
+    pilot = simulated(rb.Design.complete(6, 1500))[0]
+    assert rb.plan(pilot.with_items(["new"]), budget=40).design.games_per_item[-1] == 40
+    assert rb.plan(pilot, target=0.3).comparisons == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "either a target error or a budget"),
+        ({"target": -1}, "target must be"),
+        ({"target": 1e-9}, "choose a larger error"),
+        ({"budget": 2.5}, "whole number"),
+        ({"budget": 9, "spread": 200}, "174 Elo"),
+        ({"budget": 9, "shape": 2}, "go with a pilot"),
+    ],
+)
+def test_bad_plans_name_the_cause(options, message):
+    with pytest.raises(rb.InputError, match=message):
+        rb.plan(5, **options)

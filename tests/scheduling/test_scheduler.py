@@ -1,0 +1,116 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import rankbound as rb
+from rankbound.scheduling import measures, tournament
+from rankbound.scheduling.goals import GOALS
+from tests.support import seeds, simulated
+
+MODELS = ["thurstone", "bradley-terry"]
+
+
+@pytest.mark.parametrize("goal", GOALS)
+def test_simulated_tournaments_take_the_classs_own_steps(goal):
+    field = tournament.Field.draw(6, 40, 0.5, 0.3, np.random.default_rng(0))
+    scheduler, wins = rb.Scheduler(6, goal, seed=1), np.zeros((6, 6))
+    for match in range(40):
+        scheduler.record(*tournament._decide(field, wins, match, scheduler.next_pair()))
+    compiled = tournament.play_gaussian(field, 10, np.random.default_rng(1), goal)
+    assert_allclose(scheduler.skills(), compiled[-1] * 0.3 * 2**0.5, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("goal", "players", "measure", "targets"),
+    [
+        ("skills", 10, measures.mean_squared_error, {200: 0.0106 / 0.18}),
+        ("skills", 20, measures.mean_squared_error, {190: 0.141**2 / 0.18, 380: 0.102**2 / 0.18}),
+        ("ranking", 10, measures.inversions, {200: 1.90}),
+        ("best", 10, lambda *both: 1 - measures.names_best(*both), {50: 0.15, 200: 0.06}),
+    ],
+)
+def test_accuracy_targets(goal, players, measure, targets):
+    errors = []
+    for trial in range(4000 if players == 10 else 600):
+        rng = np.random.default_rng([5, trial])
+        field = tournament.Field.draw(players, max(targets), 0.5, 0.3, rng)
+        errors.append(measure(tournament.play_gaussian(field, 10, rng, goal), field.skills))
+    for matches, target in targets.items():
+        found = np.array(errors)[:, matches // 10 - 1]
+        assert found.mean() <= target + 2 * stats.sem(found)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@given(seeds)
+def test_the_order_of_results_has_no_effect(model, seed):
+    history = [("a", "b")] * 30 + [("b", "a")] * 10 + [("c", "a"), ("b", "d"), ("d", "c")]
+    given_at_once, one_by_one = (rb.Scheduler("abcd", model=model, results=past) for past in (history, None))
+    for index in np.random.default_rng(seed).permutation(len(history)):
+        one_by_one.record(*history[index])
+    assert_allclose(one_by_one.skills(), given_at_once.skills(), atol=1e-9)
+    assert one_by_one.next_pairs(3) == given_at_once.next_pairs(3)
+    assert given_at_once.ranking().index("a") < given_at_once.ranking().index("b")
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_gaussian_posterior_is_close_to_the_exact_one(model):
+    data = simulated(rb.Design.complete(8, 120), shape=1.5, probit=model == "thurstone", margin=0.3)[0]
+    options = {"prior_sd": 1, "noise_sd": 0.5**0.5} if model == "thurstone" else {"prior_sd": np.pi / 6**0.5}
+    scheduler, exact = rb.Scheduler(8, results=data, model=model, **options), rb.sample(data, 8000, shape=1, model=model)
+    assert_allclose(scheduler.skills(), exact.log_skills.mean(axis=0), atol=0.1)
+    standing = scheduler.standing()
+    assert standing.skill_error == pytest.approx(np.sqrt(exact.log_skills.var(axis=0).mean()), rel=0.1)
+    assert standing.p_best == pytest.approx(exact.table()["p_best"][0], abs=0.06)
+    assert scheduler.win_probability(0, 1) == pytest.approx(exact.win_probability(0, 1), abs=0.03)
+
+
+@pytest.mark.parametrize("goal", GOALS)
+@pytest.mark.parametrize("size", [2, 10, 100, 3000])
+def test_batches_are_valid_and_spread_out(goal, size):
+    pairs = rb.Scheduler(size, goal).next_pairs(60)
+    assert len(pairs) == 60
+    assert all(first != second for first, second in pairs)
+    assert max(Counter(map(frozenset, pairs)).values()) <= (60 if size == 2 else -(-60 // size))
+
+
+@pytest.mark.parametrize("goal", GOALS)
+@pytest.mark.parametrize("size", [12, 80, 2400])
+def test_groups_that_never_met_get_linked(goal, size):
+    half = rb.Design.complete(size // 2, 60 * size)
+    twice = rb.Design.of(size, *(np.r_[side, side + size // 2] for side in (half.first, half.second)), np.r_[half.games, half.games])
+    pairs = rb.Scheduler(size, goal, results=simulated(twice)[0], model="bradley-terry", prior_sd="learn").next_pairs(3)
+    assert any((first < size // 2) != (second < size // 2) for first, second in pairs)
+
+
+@pytest.mark.parametrize("size", [6, 60, 2000])
+def test_only_allowed_pairs_are_chosen(size):
+    allowed = [(0, 5), (4, 2), (1, 2)]
+    assert set(map(frozenset, rb.Scheduler(size, "best", allowed=allowed).next_pairs(7))) == set(map(frozenset, allowed))
+
+
+@pytest.mark.parametrize("goal", GOALS)
+def test_huge_one_sided_records_still_give_a_pair(goal):
+    data = rb.Comparisons.from_matrix([[0, 1e12, 1e12], [1e6, 0, 1e12], [0, 1e3, 0]])
+    scheduler = rb.Scheduler(3, goal, results=data)
+    assert len(set(scheduler.next_pair())) == 2
+    assert scheduler.ranking() == [0, 1, 2]
+    assert scheduler.standing().p_best == 1
+
+
+@pytest.mark.parametrize("kind", [rb.Scheduler, rb.InformationScheduler])
+def test_errors_are_clear_and_change_nothing(kind):
+    for arguments, message in [((["a"],), "at least two"), ((["a", "a"],), "more than once"), ((3, "top"), "unknown goal")]:
+        with pytest.raises(rb.InputError, match=message):
+            kind(*arguments)
+    troubled, calm = kind("abc", seed=3), kind("abc", seed=3)
+    for pair, message in [(("a", "z"), "unknown item 'z'"), (("a", "a"), "itself"), ((["a"], "b"), "unknown item")]:
+        with pytest.raises(rb.InputError, match=message):
+            troubled.record(*pair)
+    for _ in range(5):
+        assert (pair := troubled.next_pair()) == calm.next_pair()
+        troubled.record(*pair)
+        calm.record(*pair)

@@ -2,7 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import optimize, special
@@ -164,5 +164,17 @@ def test_estimates_that_do_not_exist_are_refused():
         rb.fit(hosted([("A", "B", 3, 0), ("B", "A", 1, 0)]), shape=5)
     for data in (results("A>B x3, A=B"), hosted([("A", "B", 3, 0), ("B", "A", 2, 2)])):
         for model in ("bradley-terry", "thurstone"):
-            with pytest.raises(rb.ConvergenceError, match="no finite home advantage or tie parameter"):
+            with pytest.raises(rb.InputError, match="no finite home advantage or tie parameter"):
                 rb.fit(data, method="ml", model=model)
+
+
+@settings(max_examples=300)
+@given(designs(most_items=4, most_games=3), seeds, st.sampled_from([{"method": "ml"}, {"shape": 2}]))
+def test_an_estimate_is_either_refused_or_a_true_peak(design, seed, options):
+    data = simulated(design, seed=seed, advantage=1.0, margin=0.7)[0]
+    try:
+        fit = rb.fit(data, **options)
+    except rb.InputError:
+        return
+    assert np.abs(fit.point).max() < 12
+    assert fit.standard_errors().max() < 30

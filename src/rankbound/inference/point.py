@@ -8,8 +8,8 @@ import numpy as np
 
 from rankbound.arrays import Array
 from rankbound.data.comparisons import Comparisons
-from rankbound.errors import ConvergenceError, InputError, one_of
-from rankbound.inference import setup, summary
+from rankbound.errors import InputError, one_of
+from rankbound.inference import existence, setup, summary
 from rankbound.inference.newton import curvature_at, find_mode
 from rankbound.inference.objective import HOME, MARGIN, Objective, log_likelihood, objective_of
 from rankbound.models.outcomes import as_factor, is_probit, shares_of
@@ -106,23 +106,15 @@ def fit(
     if one_of("method", method, ("map", "ml")) == "ml":
         if given is not None:
             raise InputError("maximum likelihood takes no prior: drop the shape, or use method map")
-        setup.require_maximum_likelihood(data)
+        existence.require_maximum_likelihood(data)
     elif given is not None and given[0].min() <= offset:
         raise InputError(
             f"the posterior mode needs a shape above 1, not {given[0].min():g}; method bayes takes any"
         )
     objective = objective_of(data, given[0] - offset if given else 0.0, given[1] if given else None, probit)
     if objective.fit_home:
-        setup.require_home_mode(data)
-    try:
-        if method == "ml" or given:
-            return Fit(data.items, shape, objective, find_mode(objective))
-        objective, point = setup.learn_strength(objective)
-        return Fit(data.items, float(objective.strength[0]) + offset, objective, point)
-    except ConvergenceError as error:
-        if not (objective.fit_home or objective.fit_margin):
-            raise
-        raise ConvergenceError(
-            f"{error}: these results may have no finite home advantage or tie parameter; "
-            "use method bayes, halve the ties, or ignore the venues"
-        ) from error
+        existence.require_home_mode(data)
+    if method == "ml" or given:
+        return Fit(data.items, shape, objective, find_mode(objective))
+    objective, point = setup.learn_strength(objective)
+    return Fit(data.items, float(objective.strength[0]) + offset, objective, point)

@@ -1,11 +1,10 @@
-"""From a caller's choices to an objective: ties, the prior, and whether an estimate exists."""
+"""From a caller's choices to an objective: the rule for ties, and the prior."""
 
 import numpy as np
 
 from rankbound.arrays import Array
 from rankbound.data.comparisons import Comparisons
-from rankbound.data.graph import circles, groups, venues_confounded
-from rankbound.errors import InputError, listing, positive_number
+from rankbound.errors import InputError, positive_number
 from rankbound.inference.newton import curvature_at, find_mode
 from rankbound.inference.objective import Objective, log_prior
 from rankbound.models.priors import GammaPrior
@@ -49,43 +48,3 @@ def learn_strength(objective: Objective) -> tuple[Objective, Array]:
             return objective, point
         objective = objective._replace(strength=np.full(size, strength))
     return objective, find_mode(objective, point)
-
-
-def require_maximum_likelihood(data: Comparisons) -> None:
-    """Refuse, naming the items, where no maximum-likelihood estimate exists."""
-    circle = circles(data)
-    if circle.any():
-        won, lost = data.wins + data.ties, data.losses + data.ties
-        wins, losses = data.per_item(won, lost), data.per_item(lost, won)
-        apart = groups(data) > 0
-        causes = {
-            "never lost": (losses == 0) & (wins > 0),
-            "never won": (wins == 0) & (losses > 0),
-            "no games link to the rest": apart,
-            "as a group, never beat the rest or never lost to it": (circle > 0)
-            & (wins > 0)
-            & (losses > 0)
-            & ~apart,
-        }
-        found = (
-            f"{cause}: {listing(data.items[i] for i in np.flatnonzero(hit))}"
-            for cause, hit in causes.items()
-            if hit.any()
-        )
-        raise InputError(
-            f"no maximum-likelihood estimate exists ({'; '.join(found)}); methods bayes and map give one"
-        )
-    if data.home.any() and venues_confounded(data):
-        raise InputError(
-            "no single maximum-likelihood estimate exists: the venues cannot tell home advantage from skill; "
-            "use method bayes, or ignore the venues"
-        )
-
-
-def require_home_mode(data: Comparisons) -> None:
-    for side, results in (("won", data.wins), ("lost", data.losses)):
-        if not (results + data.ties)[data.home].any():
-            raise InputError(
-                f"the home side never {side}, so the home advantage has no finite estimate; "
-                "use method bayes, or ignore the venues"
-            )

@@ -22,7 +22,14 @@ def cells(line: Line) -> list[str]:
     ratio = line.peers[name].seconds / line.ours.seconds
     met = line.target is None or ratio >= line.target
     target = f"{line.target}×" + ("" if met else " **missed**")
-    return [line.job, cost(line.ours), f"{name}: {cost(line.peers[name])}", f"{ratio:,.1f}×", target, line.note]
+    return [
+        line.job,
+        cost(line.ours),
+        f"{name}: {cost(line.peers[name])}",
+        f"{ratio:,.1f}×",
+        target,
+        line.note,
+    ]
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

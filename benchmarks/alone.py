@@ -40,7 +40,9 @@ def risk(graph: str, size: int, budget: int, seed: int) -> Timing:
 def scheduling(goal: str, size: int, batch: int, seed: int) -> Timing:
     """The mean over 20 rounds of asking and recording, after ten results an item."""
     rng = np.random.default_rng(seed)
-    scheduler = rb.Scheduler(size, goal, results=rb.Comparisons.from_pairs(*games(size, 10 * size, "random", seed)))
+    scheduler = rb.Scheduler(
+        size, goal, results=rb.Comparisons.from_pairs(*games(size, 10 * size, "random", seed))
+    )
 
     def rounds(count: int) -> None:
         for _ in range(count):
@@ -61,19 +63,45 @@ def lines(seed: int, scratch: Path) -> Iterator[Line]:
 
     for name in _BOUNDS:
         for size, equal in itertools.product((10, 1000, 5000), (True, False)):
-            yield alone(f"{name}, complete, {size:,} items, {'equal' if equal else 'unequal'} shapes", isolated(bound, name, "complete", size, equal, seed))
+            yield alone(
+                f"{name}, complete, {size:,} items, {'equal' if equal else 'unequal'} shapes",
+                isolated(bound, name, "complete", size, equal, seed),
+            )
         for size in (5000, 50_000):
-            yield alone(f"{name}, chain, {size:,} items, unequal shapes", isolated(bound, name, "chain", size, False, seed))
-    for graph, size, budget in [("complete", 100, 10**4), ("complete", 100, 10**9), ("chain", 100, 10**6), ("chain", 1000, 10**7)]:
-        yield alone(f"bayes_risk, 20 trials, {graph}, {size:,} items, {budget:,} games", isolated(risk, graph, size, budget, seed))
+            yield alone(
+                f"{name}, chain, {size:,} items, unequal shapes",
+                isolated(bound, name, "chain", size, False, seed),
+            )
+    for graph, size, budget in [
+        ("complete", 100, 10**4),
+        ("complete", 100, 10**9),
+        ("chain", 100, 10**6),
+        ("chain", 1000, 10**7),
+    ]:
+        yield alone(
+            f"bayes_risk, 20 trials, {graph}, {size:,} items, {budget:,} games",
+            isolated(risk, graph, size, budget, seed),
+        )
     for goal, size, batch in itertools.product(GOALS, (20, 200, 1000, 10_000), (1, 20)):
-        yield alone(f"Scheduler, {goal}, {size:,} items, batch of {batch}", isolated(scheduling, goal, size, batch, seed))
+        yield alone(
+            f"Scheduler, {goal}, {size:,} items, batch of {batch}",
+            isolated(scheduling, goal, size, batch, seed),
+        )
     for ending, rows in itertools.product(("csv", "jsonl", "parquet", "xlsx"), (10**4, 10**5)):
         rows *= 1 if ending == "xlsx" else 10
-        yield alone(f"read {ending}, {rows:,} rows", isolated(reading, write_games(scratch / f"games.{ending}", 100, rows, seed)))
+        yield alone(
+            f"read {ending}, {rows:,} rows",
+            isolated(reading, write_games(scratch / f"games.{ending}", 100, rows, seed)),
+        )
 
-    small, pilot = write_games(scratch / "small.csv", 20, 1000, seed), write_games(scratch / "pilot.csv", 200, 10_000, seed)
-    wide, huge = write_games(scratch / "wide.csv", 30_000, 10**6, seed), write_games(scratch / "huge.csv", 10**5, 10**7, seed)
+    small, pilot = (
+        write_games(scratch / "small.csv", 20, 1000, seed),
+        write_games(scratch / "pilot.csv", 200, 10_000, seed),
+    )
+    wide, huge = (
+        write_games(scratch / "wide.csv", 30_000, 10**6, seed),
+        write_games(scratch / "huge.csv", 10**5, 10**7, seed),
+    )
     for job, arguments in {
         "--help": ["--help"],
         "rank --method map, 20 items": ["rank", small, "--method", "map"],

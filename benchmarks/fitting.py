@@ -30,7 +30,9 @@ def evalica(size: int, winners: Array, losers: Array) -> Array:
     import pandas as pd
 
     outcomes = [evalica.Winner.X] * len(winners)
-    result = evalica.bradley_terry(winners, losers, outcomes, index=pd.RangeIndex(size), tolerance=1e-9, limit=20_000)
+    result = evalica.bradley_terry(
+        winners, losers, outcomes, index=pd.RangeIndex(size), tolerance=1e-9, limit=20_000
+    )
     return np.log(result.scores.sort_index().to_numpy())
 
 
@@ -39,9 +41,16 @@ def scikit_learn(size: int, winners: Array, losers: Array) -> Array:
     from sklearn.linear_model import LogisticRegression
 
     signs = 1.0 - 2 * (np.arange(len(winners)) % 2)  # it needs both classes
-    entries = (np.column_stack([signs, -signs]).ravel(), np.column_stack([winners, losers]).astype(np.int32).ravel())
+    entries = (
+        np.column_stack([signs, -signs]).ravel(),
+        np.column_stack([winners, losers]).astype(np.int32).ravel(),
+    )
     rows = sparse.csr_matrix((*entries, np.arange(0, 2 * len(winners) + 1, 2)), shape=(len(winners), size))
-    return LogisticRegression(C=np.inf, fit_intercept=False, solver="newton-cg", tol=1e-10).fit(rows, signs).coef_[0]
+    return (
+        LogisticRegression(C=np.inf, fit_intercept=False, solver="newton-cg", tol=1e-10)
+        .fit(rows, signs)
+        .coef_[0]
+    )
 
 
 def timed(solver: str, size: int, winners: Array, losers: Array) -> Timing:
@@ -68,6 +77,10 @@ def lines(seed: int, scratch: Path) -> Iterator[Line]:
         errors = {solver: distance_to_optimum(timing.result, *data) for solver, timing in timings.items()}
         if not errors["rankbound"] < ACCURACY:
             raise RuntimeError(f"rankbound is {errors['rankbound']:.1e} from the optimum")
-        short = ", ".join(f"{peer} stops {errors[peer]:.0e} short" for peer in peers if not errors[peer] < ACCURACY)
+        short = ", ".join(
+            f"{peer} stops {errors[peer]:.0e} short" for peer in peers if not errors[peer] < ACCURACY
+        )
         accurate = {peer: timings[peer] for peer in peers if errors[peer] < ACCURACY}
-        yield Line(f"fit, {size:,} items, {rows:,} rows, {graph}", timings["rankbound"], accurate, target, short)
+        yield Line(
+            f"fit, {size:,} items, {rows:,} rows, {graph}", timings["rankbound"], accurate, target, short
+        )

@@ -14,7 +14,9 @@ def games(size: int, rows: int, graph: str, seed: int, shape: float = 5) -> tupl
     if graph == "lopsided":  # the extremes are 3,000 to 1, and a maximum-likelihood fit still exists
         skills = np.exp(rng.uniform(0, 8, size))
     first = rng.integers(size - (graph in ("chain", "star")), size=rows)
-    second = {"chain": first + 1, "star": np.full(rows, size - 1)}.get(graph, (first + rng.integers(1, size, rows)) % size)
+    second = {"chain": first + 1, "star": np.full(rows, size - 1)}.get(
+        graph, (first + rng.integers(1, size, rows)) % size
+    )
     won = rng.random(rows) * (skills[first] + skills[second]) < skills[first]
     return np.where(won, first, second), np.where(won, second, first)
 
@@ -25,12 +27,19 @@ def write_games(path: Path, size: int, rows: int, seed: int) -> Path:
 
     winners, losers = games(size, rows, "random", seed)
     left = np.random.default_rng(seed).random(rows) < 0.5
-    frame = pl.DataFrame({"left": np.where(left, winners, losers), "right": np.where(left, losers, winners), "winner": left})
+    frame = pl.DataFrame(
+        {"left": np.where(left, winners, losers), "right": np.where(left, losers, winners), "winner": left}
+    )
     frame = frame.select(
         *(pl.format("item{}", side).alias(side) for side in ("left", "right")),
         winner=pl.when("winner").then(pl.lit("left")).otherwise(pl.lit("right")),
     )
-    writers = {".csv": frame.write_csv, ".jsonl": frame.write_ndjson, ".parquet": frame.write_parquet, ".xlsx": frame.write_excel}
+    writers = {
+        ".csv": frame.write_csv,
+        ".jsonl": frame.write_ndjson,
+        ".parquet": frame.write_parquet,
+        ".xlsx": frame.write_excel,
+    }
     writers[path.suffix](path)
     return path
 
@@ -45,5 +54,7 @@ def distance_to_optimum(log_skills: Array, winners: Array, losers: Array) -> flo
     weights = sparse.csr_array((upset * (1 - upset), (winners, losers)), shape=(size, size))
     diagonal = weights.sum(axis=0) + weights.sum(axis=1)
     hessian = sparse.diags_array(diagonal) - weights - weights.T
-    step, _ = cg(hessian, gradient - gradient.mean(), rtol=1e-6, M=sparse.diags_array(1 / diagonal), maxiter=2000)
+    step, _ = cg(
+        hessian, gradient - gradient.mean(), rtol=1e-6, M=sparse.diags_array(1 / diagonal), maxiter=2000
+    )
     return float(np.abs(step - step.mean()).max())

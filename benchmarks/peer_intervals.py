@@ -14,7 +14,11 @@ def battles(path: str) -> Iterator[tuple[str, str, str]]:
             return
         for row in csv.DictReader(file):
             lead = int(row["home_score"]) - int(row["away_score"])
-            yield row["home_team"], row["away_team"], "tie" if lead == 0 else "model_a" if lead > 0 else "model_b"
+            yield (
+                row["home_team"],
+                row["away_team"],
+                "tie" if lead == 0 else "model_a" if lead > 0 else "model_b",
+            )
 
 
 peer, rows = sys.argv[1], list(battles(sys.argv[2]))
@@ -23,7 +27,14 @@ if peer == "evalica":
 
     codes = {"model_a": evalica.Winner.X, "model_b": evalica.Winner.Y, "tie": evalica.Winner.Draw}
     first, second, winners = zip(*rows, strict=True)
-    result = evalica.bootstrap(evalica.bradley_terry, first, second, [codes[each] for each in winners], bootstrap_method="percentile", random_state=0)
+    result = evalica.bootstrap(
+        evalica.bradley_terry,
+        first,
+        second,
+        [codes[each] for each in winners],
+        bootstrap_method="percentile",
+        random_state=0,
+    )
     print(result.low, result.high)
 elif peer == "arenakit":
     import arenakit

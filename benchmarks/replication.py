@@ -27,7 +27,9 @@ def sweep(use_choix: bool, seed: int) -> Timing:
 
     def trial(budgets: tuple[int, ...]) -> np.ndarray:
         skills = np.exp(prior.draw_log_skills(100, seed))
-        logs = np.array([estimate(rb.simulate(rb.Design.complete(100, n), skills, seed=seed)) for n in budgets])
+        logs = np.array(
+            [estimate(rb.simulate(rb.Design.complete(100, n), skills, seed=seed)) for n in budgets]
+        )
         return logs - logs.mean(axis=1, keepdims=True)
 
     return call(lambda: trial(BUDGETS), lambda: trial(BUDGETS[:1]))

@@ -41,12 +41,22 @@ def numpyro(edges: tuple[Array, ...], size: int, dense_mass: bool) -> Timing:
         skills, total = point[:size], jnp.sum(jnp.exp(point[:size]) - 5 * point[:size])
         if not general and len(first) > 10 * size:
             strengths = jnp.exp(skills)
-            return total - matrix.sum(axis=1) @ skills + jnp.sum(matrix * jnp.log(strengths[:, None] + strengths))
+            return (
+                total
+                - matrix.sum(axis=1) @ skills
+                + jnp.sum(matrix * jnp.log(strengths[:, None] + strengths))
+            )
         gaps, margin = skills[first] - skills[second], 0.0
         if general:
             gaps, margin = gaps + home * point[-2], jnp.exp(point[-1])
-            total += (point[-2] ** 2 + margin**2) / 2 - point[-1] - ties.sum() * jnp.log(jnp.expm1(2 * margin))
-        return total + (wins + ties) @ jax.nn.softplus(margin - gaps) + (losses + ties) @ jax.nn.softplus(margin + gaps)
+            total += (
+                (point[-2] ** 2 + margin**2) / 2 - point[-1] - ties.sum() * jnp.log(jnp.expm1(2 * margin))
+            )
+        return (
+            total
+            + (wins + ties) @ jax.nn.softplus(margin - gaps)
+            + (losses + ties) @ jax.nn.softplus(margin + gaps)
+        )
 
     kernel = NUTS(potential_fn=energy, dense_mass=dense_mass)
     mcmc = MCMC(kernel, num_warmup=1000, num_samples=DRAWS, progress_bar=False)
@@ -56,7 +66,9 @@ def numpyro(edges: tuple[Array, ...], size: int, dense_mass: bool) -> Timing:
 
     @jax.jit
     def more(state: Any) -> Any:
-        return jax.lax.scan(lambda state, _: (new := kernel.sample(state, (), {}), new.z), state, length=DRAWS)[1]
+        return jax.lax.scan(
+            lambda state, _: (new := kernel.sample(state, (), {}), new.z), state, length=DRAWS
+        )[1]
 
     timing = call(lambda: np.asarray(more(mcmc.last_state), float)[:, :size])
     return timing._replace(result=(cold, timing.result - timing.result.mean(axis=1, keepdims=True)))
@@ -72,14 +84,22 @@ def lines(seed: int, scratch: Path) -> Iterator[Line]:
         "home advantage and ties": rb.simulate(complete.with_home_share(0.5), skills, 1.4, 1.6, seed),
     }.items():
         runs = {"ours": isolated(ours, data)}
-        runs |= {f"NumPyro, {mass} mass": isolated(numpyro, data.edges, data.size, mass == "dense") for mass in ("diagonal", "dense")}
+        runs |= {
+            f"NumPyro, {mass} mass": isolated(numpyro, data.edges, data.size, mass == "dense")
+            for mass in ("diagonal", "dense")
+        }
         warm, cold, reference = {}, {}, runs["ours"].result[1]
         for contender, (seconds, megabytes, (first, draws)) in runs.items():
-            thousands = array_stats.ess(draws.reshape(4, -1, data.size), chain_axis=0, draw_axis=1).min() / 1000
+            thousands = (
+                array_stats.ess(draws.reshape(4, -1, data.size), chain_axis=0, draw_axis=1).min() / 1000
+            )
             apart = np.abs(draws.mean(axis=0) - reference.mean(axis=0)) / reference.std(axis=0)
             if apart.max() > 5 * np.sqrt(2 / min(1000 * thousands, DRAWS / 2)):
                 raise RuntimeError(f"{contender} and ours disagree on the posterior for {name}")
-            warm[contender], cold[contender] = Timing(seconds / thousands, megabytes), Timing(first / thousands, megabytes)
+            warm[contender], cold[contender] = (
+                Timing(seconds / thousands, megabytes),
+                Timing(first / thousands, megabytes),
+            )
         yield Line(f"posterior, {name}", warm.pop("ours"), warm, 3)
         if name == "complete":
             yield Line(f"posterior, {name}, first call of a process", cold.pop("ours"), cold, 10)

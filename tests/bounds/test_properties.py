@@ -14,8 +14,14 @@ from tests.support import designs, seeds
 @given(designs(most_items=5), seeds, st.booleans(), st.sampled_from([1.0, 0.3, 4.0]))
 def test_no_bound_exceeds_the_true_risk(design, seed, common_rate, theta):
     rng = np.random.default_rng(seed)
-    prior = rb.GammaPrior(np.exp(rng.uniform(-0.5, 3, design.size)), 2.0 if common_rate else np.exp(rng.normal(size=design.size)))
-    risk, bound = rb.bayes_risk(design, prior, trials=60, seed=seed, theta=theta), rb.bounds.van_trees(design, prior, theta)
+    prior = rb.GammaPrior(
+        np.exp(rng.uniform(-0.5, 3, design.size)),
+        2.0 if common_rate else np.exp(rng.normal(size=design.size)),
+    )
+    risk, bound = (
+        rb.bayes_risk(design, prior, trials=60, seed=seed, theta=theta),
+        rb.bounds.van_trees(design, prior, theta),
+    )
     for quantity in ("skills", "shares", "log_skills"):
         assert 0 < getattr(bound, quantity) < getattr(risk, quantity) + 4 * getattr(risk, f"{quantity}_se")
     assert rb.bounds.information(design, prior, theta=theta) < risk.skills
@@ -26,11 +32,19 @@ def test_no_bound_exceeds_the_true_risk(design, seed, common_rate, theta):
 @given(designs(), seeds)
 def test_bounds_ignore_the_items_order_and_fall_with_more_games(design, seed):
     rng = np.random.default_rng(seed)
-    shape, rate, seats = rng.uniform(2.1, 9, design.size), rng.uniform(1, 3, design.size), rng.permutation(design.size)
+    shape, rate, seats = (
+        rng.uniform(2.1, 9, design.size),
+        rng.uniform(1, 3, design.size),
+        rng.permutation(design.size),
+    )
     moved = rb.Design.of(design.size, seats[design.first], seats[design.second], design.games, design.home)
     doubled = rb.Design.of(design.size, design.first, design.second, 2 * design.games, design.home)
     back = np.argsort(seats)
-    for bound in (rb.bounds.information, rb.bounds.cramer_rao, lambda *given: rb.bounds.van_trees(*given).shares):
+    for bound in (
+        rb.bounds.information,
+        rb.bounds.cramer_rao,
+        lambda *given: rb.bounds.van_trees(*given).shares,
+    ):
         value = bound(design, rb.GammaPrior(shape, rate))
         assert bound(moved, rb.GammaPrior(shape[back], rate[back])) == pytest.approx(value, rel=1e-9)
         assert bound(doubled, rb.GammaPrior(shape, rate)) <= value * (1 + 1e-12)
@@ -39,15 +53,21 @@ def test_bounds_ignore_the_items_order_and_fall_with_more_games(design, seed):
 def test_theorem_1_is_exact_for_a_normal_variable():
     entropy = 3 * stats.norm(scale=2).entropy()
     assert rb.bounds.from_entropy(3, entropy, power=2, norm=2) == pytest.approx(3 * 2**2)
-    assert rb.bounds.from_entropy(1, stats.laplace(scale=0.7).entropy(), power=1, norm=math.inf) == pytest.approx(0.7)
+    assert rb.bounds.from_entropy(
+        1, stats.laplace(scale=0.7).entropy(), power=1, norm=math.inf
+    ) == pytest.approx(0.7)
 
 
 def test_theorem_4_with_a_prior_on_theta_averages_the_expected_wins():
     design, prior, spread = rb.Design.from_home_matrix([[0, 30], [0, 0]]), rb.GammaPrior(2), stats.pareto(3)
-    chance = integrate.quad(lambda t: rb.bounds.moments.home_win_probability(2, t) * spread.pdf(t), 1, np.inf)[0]
+    chance = integrate.quad(
+        lambda t: rb.bounds.moments.home_win_probability(2, t) * spread.pdf(t), 1, np.inf
+    )[0]
     expected = rb.bounds.information(design, prior) * 17 / math.sqrt((2 + 30 * chance) * (32 - 30 * chance))
     assert rb.bounds.information(design, prior, theta=spread) == pytest.approx(expected, rel=1e-8)
-    assert rb.bounds.information(design, prior, theta=[2, 2]) == pytest.approx(rb.bounds.information(design, prior, theta=2))
+    assert rb.bounds.information(design, prior, theta=[2, 2]) == pytest.approx(
+        rb.bounds.information(design, prior, theta=2)
+    )
 
 
 def test_van_trees_keeps_its_digits_under_huge_counts():
@@ -57,7 +77,10 @@ def test_van_trees_keeps_its_digits_under_huge_counts():
 
 
 def test_a_long_chain_needs_no_dense_matrix():
-    per_item = [rb.bounds.cramer_rao(rb.Design.chain(size + 1, 10 * size), rb.GammaPrior(5)) / size for size in (299, 100_000)]
+    per_item = [
+        rb.bounds.cramer_rao(rb.Design.chain(size + 1, 10 * size), rb.GammaPrior(5)) / size
+        for size in (299, 100_000)
+    ]
     assert per_item[1] == pytest.approx(per_item[0], rel=0.01)
 
 

@@ -40,7 +40,12 @@ def test_a_matrix_ignores_its_diagonal():
 
 def test_tie_rules():
     data = results("A>B x3, A=B x2, B=C")
-    assert win_counts(data.with_ties("half")) == {("A", "B"): 4, ("B", "A"): 1, ("B", "C"): 0.5, ("C", "B"): 0.5}
+    assert win_counts(data.with_ties("half")) == {
+        ("A", "B"): 4,
+        ("B", "A"): 1,
+        ("B", "C"): 0.5,
+        ("C", "B"): 0.5,
+    }
     assert win_counts(data.with_ties("drop")) == {("A", "B"): 3}
 
 
@@ -74,4 +79,6 @@ def test_graph_questions_agree_with_networkx_and_rank(design, seed):
         assert {frozenset(np.flatnonzero(labels == label)) for label in labels} == set(map(frozenset, parts))
     if len(data.first) and not groups(data).any():
         gaps = np.eye(data.size)[data.first] - np.eye(data.size)[data.second]
-        assert venues_confounded(data) == (np.linalg.matrix_rank(np.column_stack([gaps, data.home])) < data.size)
+        assert venues_confounded(data) == (
+            np.linalg.matrix_rank(np.column_stack([gaps, data.home])) < data.size
+        )

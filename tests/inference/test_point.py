@@ -18,7 +18,11 @@ def log_posterior(data, prior, skills, theta):
     """Eq. (43), written out."""
     host = np.where(data.home, theta, 1) * skills[data.first]
     win = host / (host + skills[data.second])
-    return data.wins @ np.log(win) + data.losses @ np.log1p(-win) + np.sum((prior.shape - 1) * np.log(skills) - prior.rate * skills)
+    return (
+        data.wins @ np.log(win)
+        + data.losses @ np.log1p(-win)
+        + np.sum((prior.shape - 1) * np.log(skills) - prior.rate * skills)
+    )
 
 
 @given(designs(), seeds)
@@ -26,7 +30,9 @@ def test_em_never_lowers_the_posterior_and_ends_where_newton_does(design, seed):
     data, rng = simulated(design, seed=seed, advantage=0.4)[0], np.random.default_rng(seed)
     assume(not data.home.any() or (data.wins[data.home].any() and data.losses[data.home].any()))
     prior = rb.GammaPrior(rng.uniform(1.5, 6, data.size), rng.uniform(1, 3, data.size))
-    heights = [log_posterior(data, prior, *iterate) for iterate in itertools.islice(em_iterates(data, prior), 40)]
+    heights = [
+        log_posterior(data, prior, *iterate) for iterate in itertools.islice(em_iterates(data, prior), 40)
+    ]
     assert np.diff(heights).min() > -1e-9
     slow, fast = rb.em(data, prior), rb.fit(data, prior=prior)
     assert_allclose(slow.skills / slow.skills.sum(), fast.shares, rtol=1e-6)
@@ -48,15 +54,25 @@ def test_em_reaches_the_mode_on_a_chain_and_raises_when_cut_short():
 @given(designs(), seeds, st.sampled_from([0.0, 0.5]))
 def test_derivatives_match_finite_differences(probit, design, seed, margin):
     data, rng = simulated(design, seed=seed, margin=margin)[0], np.random.default_rng(seed)
-    target = objective.objective_of(data, rng.uniform(1, 3, data.size), rng.uniform(1, 2, data.size), probit, 1.0)
+    target = objective.objective_of(
+        data, rng.uniform(1, 3, data.size), rng.uniform(1, 2, data.size), probit, 1.0
+    )
     free = np.r_[np.ones(data.size, bool), target.fit_home, target.fit_margin]
-    point, direction = np.r_[rng.normal(size=data.size + 1), 0.6] * free, rng.normal(size=data.size + 2) * free
+    point, direction = (
+        np.r_[rng.normal(size=data.size + 1), 0.6] * free,
+        rng.normal(size=data.size + 2) * free,
+    )
 
     def evaluate(at):
         gradient = np.empty(len(at))
-        return objective.differentiate(target, at, gradient, None) + objective.log_likelihood(target, at), gradient
+        return objective.differentiate(target, at, gradient, None) + objective.log_likelihood(
+            target, at
+        ), gradient
 
-    (up, slope_up), (down, slope_down) = evaluate(point + 1e-5 * direction), evaluate(point - 1e-5 * direction)
+    (up, slope_up), (down, slope_down) = (
+        evaluate(point + 1e-5 * direction),
+        evaluate(point - 1e-5 * direction),
+    )
     assert evaluate(point)[1] @ direction == pytest.approx((up - down) / 2e-5, rel=1e-5, abs=1e-6)
     product = np.empty(len(point))
     objective.curvature_times(target, newton.curvature_at(target, point), direction, product)
@@ -117,12 +133,17 @@ def test_two_items_have_the_textbook_errors_and_tie_parameter():
 def test_on_a_large_tree_each_gap_is_its_own_log_odds(build):
     tree = build(100_000, 99_999)
     wins, losses = np.random.default_rng(0).integers(1, [[60], [20]], (2, 99_999)) * 1.0
-    data = rb.Comparisons.from_rows(tuple(range(100_000)), tree.first, tree.second, tree.home, wins, losses, 0 * wins)
+    data = rb.Comparisons.from_rows(
+        tuple(range(100_000)), tree.first, tree.second, tree.home, wins, losses, 0 * wins
+    )
     found = rb.fit(data, method="ml").log_skills
     assert_allclose(found[tree.first] - found[tree.second], np.log(wins / losses), atol=1e-6)
 
 
-@pytest.mark.parametrize("design", [rb.Design.complete(3000, 300_000), rb.Design.cycle(5000, 500_000), rb.Design.complete(50, 10**9)])
+@pytest.mark.parametrize(
+    "design",
+    [rb.Design.complete(3000, 300_000), rb.Design.cycle(5000, 500_000), rb.Design.complete(50, 10**9)],
+)
 @pytest.mark.parametrize("shape", [0.3, 5])
 def test_at_the_mode_expected_wins_equal_observed(design, shape):
     data = simulated(design, shape)[0]
@@ -156,7 +177,9 @@ def test_refusals_name_the_cause(text, options, message):
 
 def test_estimates_that_do_not_exist_are_refused():
     def hosted(rows):
-        return rb.Comparisons.from_frame(dict(zip(["home", "away", "home_wins", "away_wins"], zip(*rows, strict=True), strict=True)))
+        return rb.Comparisons.from_frame(
+            dict(zip(["home", "away", "home_wins", "away_wins"], zip(*rows, strict=True), strict=True))
+        )
 
     with pytest.raises(rb.InputError, match="cannot tell home advantage from skill"):
         rb.fit(hosted([("A", "B", 3, 2), ("B", "C", 1, 4)]), method="ml")

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 
 import rankbound as rb
-from rankbound.inference import chains
+from rankbound.inference import chains, hyperprior
 from rankbound.models.simulation import play
 from tests.support import results, simulated
 
@@ -16,7 +16,9 @@ def test_two_items_have_a_beta_posterior():
     assert posterior.win_probability("A", "B") == pytest.approx(4 / 7, abs=0.13 * error)
     assert posterior.stronger_probability("A", "B") == pytest.approx(0.709473, abs=0.46 * error)
     row = posterior.pairwise().row(0, named=True)
-    assert (row["p_first_wins"], row["p_first_stronger"]) == pytest.approx((4 / 7, 0.709473), abs=0.46 * error)
+    assert (row["p_first_wins"], row["p_first_stronger"]) == pytest.approx(
+        (4 / 7, 0.709473), abs=0.46 * error
+    )
 
 
 def calibration(model, learn, assumed_shape=None, trials=300):
@@ -24,15 +26,29 @@ def calibration(model, learn, assumed_shape=None, trials=300):
     design, ranks, probit = rb.Design.complete(5, 60).with_home_share(0.7), [], model == "thurstone"
     for trial in range(trials):
         rng = np.random.default_rng(trial)
-        shape = np.clip(rng.normal() ** -2, 0.02, 1e8) if learn else 0.6
-        truth = rng.normal(size=5) / np.sqrt(shape) if probit else rb.GammaPrior(shape).draw_log_skills(5, rng)
+        shape, power = 0.6, 0.0 if probit else rng.uniform(hyperprior.LEAST_POWER, 1) if learn else 1.0
+        if learn:
+            spread = rng.gamma(hyperprior.SPREAD_SHAPE, hyperprior.SPREAD_SCALE)
+            shape = (1 + np.sqrt(1 + 4 * (spread * power) ** 2)) / (2 * spread**2)
+        truth = (
+            rng.normal(size=5) / np.sqrt(shape)
+            if probit
+            else rb.GammaPrior(shape / power**2).draw_log_skills(5, rng) / power
+        )
         advantage, margin = rng.normal(), abs(rng.normal())
         data = play(design, truth, rng, advantage, margin, probit)
-        if not data.ties.any() or data.ties.sum() == 60:  # then no margin is fitted; choosing by the data is fair
+        if (
+            not data.ties.any() or data.ties.sum() == 60
+        ):  # then no margin is fitted; choosing by the data is fair
             continue
         posterior = rb.sample(data, 400, rng, shape=None if learn else assumed_shape or shape, model=model)
-        pairs = [(posterior.log_skills[:, 0], truth[0] - truth.mean()), (posterior.log_skills.std(axis=1), truth.std())]
-        pairs += [(posterior.log_home, advantage), (posterior.margin, margin)] + [(posterior.shapes, shape)] * learn
+        pairs = [
+            (posterior.log_skills[:, 0], truth[0] - truth.mean()),
+            (posterior.log_skills.std(axis=1), truth.std()),
+        ]
+        pairs += [(posterior.log_home, advantage), (posterior.margin, margin)]
+        if learn:
+            pairs += [(posterior.spreads, spread)] + [(posterior.powers, power)] * (not probit)
         ranks.append([(np.sum(draws < true) + rng.random()) / 401 for draws, true in pairs])
     return [stats.kstest(column, "uniform").pvalue for column in np.transpose(ranks)]
 
@@ -80,7 +96,9 @@ def test_an_unbeaten_item_gets_a_finite_wide_interval():
 def test_an_unbeaten_newcomer_barely_moves_the_rest():
     data = simulated(rb.Design.complete(20, 10_000))[0]
     extra = (np.array([20]), np.array([0]), np.array([False]), np.array([3.0]), np.zeros(1), np.zeros(1))
-    joined = rb.Comparisons.from_rows((*data.items, 20), *map(np.concatenate, zip(data.edges, extra, strict=True)))
+    joined = rb.Comparisons.from_rows(
+        (*data.items, 20), *map(np.concatenate, zip(data.edges, extra, strict=True))
+    )
     before, after = (rb.sample(each).log_skills[:, :20].mean(axis=0) for each in (data, joined))
     assert np.std(after - before) < 0.01
 

@@ -28,7 +28,9 @@ def fit_named(name, path, about):
     """The name of a fit spells out its model and its rows."""
     if name.startswith("core"):
         outside = about["graph"]["outside_largest_strong_component"]
-        data = rb.Comparisons.from_frame(pl.read_csv(path).filter(~pl.col("home_team").is_in(outside), ~pl.col("away_team").is_in(outside)))
+        data = rb.Comparisons.from_frame(
+            pl.read_csv(path).filter(~pl.col("home_team").is_in(outside), ~pl.col("away_team").is_in(outside))
+        )
     elif "scene" in name:
         data = rb.Comparisons.from_frame(pl.read_csv(path).filter(scene=name.split("_")[-1]))
     else:
@@ -42,7 +44,9 @@ def fit_named(name, path, about):
 
 
 def assert_by_item(fit, found, wanted, tolerance=1e-6):
-    assert_allclose([found[fit.items.index(item)] for item in wanted], list(wanted.values()), atol=tolerance, rtol=0)
+    assert_allclose(
+        [found[fit.items.index(item)] for item in wanted], list(wanted.values()), atol=tolerance, rtol=0
+    )
 
 
 @pytest.mark.parametrize("file", FILES)
@@ -61,9 +65,15 @@ def test_independent_fits(shared, expected, file):
             assert_by_item(fit, fit.standard_errors(wanted["reference"]), wanted["se_vs_reference"])
 
 
-@pytest.mark.parametrize(("file", "name", "printed_to"), [("baseball.csv", "bt", 5e-5), ("baseball.csv", "bt_home", 1e-6), ("citations.csv", "bt", 5e-5)])
+@pytest.mark.parametrize(
+    ("file", "name", "printed_to"),
+    [("baseball.csv", "bt", 5e-5), ("baseball.csv", "bt_home", 1e-6), ("citations.csv", "bt", 5e-5)],
+)
 def test_published_abilities(shared, expected, file, name, printed_to):
-    fit, reference = fit_named(name, shared / "data" / file, expected[file]), expected[file]["fits"][name]["reference"]
+    fit, reference = (
+        fit_named(name, shared / "data" / file, expected[file]),
+        expected[file]["fits"][name]["reference"],
+    )
     gaps = fit.log_skills - fit.log_skills[fit.items.index(reference)]
     assert_by_item(fit, gaps, expected[file]["published"][name]["ability"], printed_to)
 

@@ -23,7 +23,9 @@ def test_the_sparse_factor_inverts_like_lapack(design, seed):
     assert_allclose(inverse_diagonal(factor), np.linalg.inv(matrix).diagonal(), rtol=1e-8)
 
 
-@pytest.mark.parametrize("build", [rb.Design.chain, rb.Design.star, lambda *sizes: rb.Design.random_tree(*sizes, 0)])
+@pytest.mark.parametrize(
+    "build", [rb.Design.chain, rb.Design.star, lambda *sizes: rb.Design.random_tree(*sizes, 0)]
+)
 def test_trees_have_no_fill(build):
     design = build(3000, 2999)
     assert len(plan_factor(3000, design.first, design.second, 1e9).entries) == 2999

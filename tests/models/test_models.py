@@ -34,7 +34,9 @@ def test_game_information_is_the_variance_of_the_score(probit, gap, margin):
         return np.array([win, loss, 1 - win - loss][: 2 + (margin > 0)])
 
     slopes = (chances(gap + 1e-5) - chances(gap - 1e-5)) / 2e-5
-    assert outcomes.game_information(probit, gap, margin) == pytest.approx(np.sum(slopes**2 / chances(gap)), rel=1e-5)
+    assert outcomes.game_information(probit, gap, margin) == pytest.approx(
+        np.sum(slopes**2 / chances(gap)), rel=1e-5
+    )
 
 
 def test_simulated_frequencies_follow_rao_and_kupper():

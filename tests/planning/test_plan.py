@@ -42,7 +42,12 @@ def test_allocation_is_within_two_percent_of_enumeration_and_above_its_floor(see
     design = whole_allocation(knowledge, relaxed, budget)
     best = min(knowledge.covariance(each.matrix()).trace() for each in all_schedules(4, budget))
     assert design.budget == budget
-    assert floor <= best * (1 + 1e-9) <= knowledge.covariance(design.matrix()).trace() * (1 + 2e-9) <= 1.02 * best
+    assert (
+        floor
+        <= best * (1 + 1e-9)
+        <= knowledge.covariance(design.matrix()).trace() * (1 + 2e-9)
+        <= 1.02 * best
+    )
 
 
 def test_the_floor_is_van_trees_on_a_round_robin():
@@ -50,7 +55,9 @@ def test_the_floor_is_van_trees_on_a_round_robin():
     bound = rb.bounds.van_trees(rb.Design.complete(10, 450), rb.GammaPrior(plan.shape))
     assert plan.least_error == pytest.approx(np.sqrt(bound.log_skills / 10))
     assert plan.schedule()["games"].to_list() == [10] * 45
-    assert plan.least_error < plan.error.value < min(plan.alternatives[name].value for name in ("star", "chain"))
+    assert (
+        plan.least_error < plan.error.value < min(plan.alternatives[name].value for name in ("star", "chain"))
+    )
 
 
 @pytest.mark.parametrize(("size", "spread", "target"), [(8, 0.5, 0.2), (30, 1.0, 0.3), (15, 2.0, 0.5)])
@@ -69,7 +76,9 @@ def test_following_a_plan_from_a_pilot_gives_the_promised_error():
         pilot, truth = simulated(rb.Design.star(20, 400), 2, trial, margin=0.4)
         plan = rb.plan(pilot, target=0.2, seed=trial)
         more = play(plan.design, truth, np.random.default_rng([1, trial]), margin=0.4)
-        both = rb.Comparisons.from_rows(pilot.items, *map(np.concatenate, zip(pilot.edges, more.edges, strict=True)))
+        both = rb.Comparisons.from_rows(
+            pilot.items, *map(np.concatenate, zip(pilot.edges, more.edges, strict=True))
+        )
         promised.append(plan.error.value)
         errors.append(np.mean((rb.sample(both, 400, trial).log_skills.mean(axis=0) - truth) ** 2))
     assert np.sqrt(np.mean(errors)) == pytest.approx(np.mean(promised), rel=0.1)

@@ -44,10 +44,14 @@ def test_information_matches_quadrature(goal, size):
     found = np.array([scheduler.information()[np.triu_indices(size, 1)] for scheduler, _ in runs])
     # A midpoint grid over the gaps to item 0; the offsets keep its nodes off every tie.
     axes = [np.arange(-8, 8, 0.02) + 0.01, np.arange(-8, 8, 0.02) + 0.005][: size - 1]
-    skills = np.column_stack([0 * grid.ravel() for grid in np.meshgrid(*axes)][:1] + [grid.ravel() for grid in np.meshgrid(*axes)])
+    skills = np.column_stack(
+        [0 * grid.ravel() for grid in np.meshgrid(*axes)][:1] + [grid.ravel() for grid in np.meshgrid(*axes)]
+    )
     log_prior = -PRECISION * size * skills.var(axis=1) / 2
     exact = twin.information(goal, skills, *twin.weigh(skills, log_prior, runs[0][1]))
-    assert np.all(np.abs(found.mean(axis=0) - exact) < 4.5 * stats.sem(found) + 2e-4)  # 2e-4 is the grid's error
+    assert np.all(
+        np.abs(found.mean(axis=0) - exact) < 4.5 * stats.sem(found) + 2e-4
+    )  # 2e-4 is the grid's error
 
 
 @pytest.mark.parametrize("size", [4, 5])
@@ -63,14 +67,21 @@ def test_rank_gaps_hold_most_of_the_information_in_whole_orders(size):
 def test_any_function_can_be_the_goal():
     own, built_in = (scheduler_after(5, goal, 2000)[0].information() for goal in (np.argmax, "best"))
     assert_allclose(own, built_in, atol=1e-12)
-    clear = [(0, 2), (0, 3), (1, 2), (1, 3), (2, 4), (3, 4), (0, 4), (1, 4)] * 15 + [(0, 1), (1, 0), (2, 3), (3, 2)]
+    clear = [(0, 2), (0, 3), (1, 2), (1, 3), (2, 4), (3, 4), (0, 4), (1, 4)] * 15 + [
+        (0, 1),
+        (1, 0),
+        (2, 3),
+        (3, 2),
+    ]
     for kind in (rb.InformationScheduler, rb.Scheduler):
         scheduler = kind(5, lambda skills: set(np.argsort(skills)[-3:]), results=clear)
         assert set(scheduler.next_pair()) == {2, 3}
 
 
 def test_collapsed_weights_recover():
-    scheduler = rb.InformationScheduler(6, results=[(i, i + 1) for i in range(5)] * 300 + [(i + 1, i) for i in range(5)] * 100)
+    scheduler = rb.InformationScheduler(
+        6, results=[(i, i + 1) for i in range(5)] * 300 + [(i + 1, i) for i in range(5)] * 100
+    )
     assert scheduler.restarts == 1
     assert scheduler.effective_samples > 400
 
@@ -107,4 +118,6 @@ def test_the_five_measures_by_hand():
     assert_allclose(measures.names_best(estimates, truth), [1, 0, 0.5])
     assert_allclose(measures.distance_of_best(estimates, truth), [0, 2, 0.5])
     chance = stats.norm.cdf(1)
-    assert_allclose(measures.average_kl(np.zeros((1, 2)), truth[:2]), stats.entropy([chance, 1 - chance], [1, 1]) / 2)
+    assert_allclose(
+        measures.average_kl(np.zeros((1, 2)), truth[:2]), stats.entropy([chance, 1 - chance], [1, 1]) / 2
+    )

@@ -60,7 +60,10 @@ def test_the_order_of_results_has_no_effect(model, seed):
 def test_the_gaussian_posterior_is_close_to_the_exact_one(model):
     data = simulated(rb.Design.complete(8, 120), shape=1.5, probit=model == "thurstone", margin=0.3)[0]
     options = {"prior_sd": 1, "noise_sd": 0.5**0.5} if model == "thurstone" else {"prior_sd": np.pi / 6**0.5}
-    scheduler, exact = rb.Scheduler(8, results=data, model=model, **options), rb.sample(data, 8000, shape=1, model=model)
+    scheduler, exact = (
+        rb.Scheduler(8, results=data, model=model, **options),
+        rb.sample(data, 8000, shape=1, model=model),
+    )
     assert_allclose(scheduler.skills(), exact.log_skills.mean(axis=0), atol=0.1)
     standing = scheduler.standing()
     assert standing.skill_error == pytest.approx(np.sqrt(exact.log_skills.var(axis=0).mean()), rel=0.1)
@@ -81,15 +84,23 @@ def test_batches_are_valid_and_spread_out(goal, size):
 @pytest.mark.parametrize("size", [12, 80, 2400])
 def test_groups_that_never_met_get_linked(goal, size):
     half = rb.Design.complete(size // 2, 60 * size)
-    twice = rb.Design.of(size, *(np.r_[side, side + size // 2] for side in (half.first, half.second)), np.r_[half.games, half.games])
-    pairs = rb.Scheduler(size, goal, results=simulated(twice)[0], model="bradley-terry", prior_sd="learn").next_pairs(3)
+    twice = rb.Design.of(
+        size,
+        *(np.r_[side, side + size // 2] for side in (half.first, half.second)),
+        np.r_[half.games, half.games],
+    )
+    pairs = rb.Scheduler(
+        size, goal, results=simulated(twice)[0], model="bradley-terry", prior_sd="learn"
+    ).next_pairs(3)
     assert any((first < size // 2) != (second < size // 2) for first, second in pairs)
 
 
 @pytest.mark.parametrize("size", [6, 60, 2000])
 def test_only_allowed_pairs_are_chosen(size):
     allowed = [(0, 5), (4, 2), (1, 2)]
-    assert set(map(frozenset, rb.Scheduler(size, "best", allowed=allowed).next_pairs(7))) == set(map(frozenset, allowed))
+    assert set(map(frozenset, rb.Scheduler(size, "best", allowed=allowed).next_pairs(7))) == set(
+        map(frozenset, allowed)
+    )
 
 
 @pytest.mark.parametrize("goal", GOALS)
@@ -103,11 +114,19 @@ def test_huge_one_sided_records_still_give_a_pair(goal):
 
 @pytest.mark.parametrize("kind", [rb.Scheduler, rb.InformationScheduler])
 def test_errors_are_clear_and_change_nothing(kind):
-    for arguments, message in [((["a"],), "at least two"), ((["a", "a"],), "more than once"), ((3, "top"), "unknown goal")]:
+    for arguments, message in [
+        ((["a"],), "at least two"),
+        ((["a", "a"],), "more than once"),
+        ((3, "top"), "unknown goal"),
+    ]:
         with pytest.raises(rb.InputError, match=message):
             kind(*arguments)
     troubled, calm = kind("abc", seed=3), kind("abc", seed=3)
-    for pair, message in [(("a", "z"), "unknown item 'z'"), (("a", "a"), "itself"), ((["a"], "b"), "unknown item")]:
+    for pair, message in [
+        (("a", "z"), "unknown item 'z'"),
+        (("a", "a"), "itself"),
+        ((["a"], "b"), "unknown item"),
+    ]:
         with pytest.raises(rb.InputError, match=message):
             troubled.record(*pair)
     for _ in range(5):

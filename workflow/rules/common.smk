@@ -1,4 +1,3 @@
-
 from filelock import FileLock, Timeout
 
 from rankbound.errors import InputError

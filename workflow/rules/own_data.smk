@@ -4,13 +4,13 @@ rule answer_question:
     output:
         table="results/data/{name}/{question}.csv",
         record="results/data/{name}/{question}.json",
+    log:
+        "logs/answer_question/{name}-{question}.log",
+    benchmark:
+        "logs/answer_question/{name}-{question}.tsv"
     wildcard_constraints:
         name=DATA_NAME,
         question="|".join(DATA_KEYS),
-    benchmark:
-        "logs/answer_question/{name}-{question}.tsv"
-    log:
-        "logs/answer_question/{name}-{question}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -31,9 +31,9 @@ rule plot_ranking:
         multiext("results/data/{name}/ranking", ".pdf", ".png"),
     log:
         "logs/plot_ranking/{name}.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     resources:
         mem_mb=500,
@@ -42,5 +42,3 @@ rule plot_ranking:
         code=fingerprint("plotting.intervals", "replication.harness.records"),
     script:
         "../scripts/plot_ranking.py"
-
-

@@ -14,9 +14,9 @@ for name, experiment in EXPERIMENTS.items():
         wildcard_constraints:
             first=r"\d+",
             stop=r"\d+",
+        priority: 2 if name == "tuning" else 1
         conda:
             ENVIRONMENT
-        priority: 2 if name == "tuning" else 1
         threads: 1
         resources:
             mem_mb=1500,
@@ -41,10 +41,10 @@ rule summarise_trials:
         "results/summaries/{experiment}.npz",
     log:
         "logs/summarise_trials/{experiment}.log",
+    priority: 3
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
-    priority: 3
     threads: 1
     resources:
         mem_mb=1000,
@@ -63,10 +63,10 @@ rule tune_heuristic:
         table("tuning"),
     log:
         "logs/tune_heuristic.log",
+    priority: 3
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
-    priority: 3
     threads: 1
     resources:
         mem_mb=300,

@@ -5,9 +5,9 @@ rule check_identities:
         "logs/check_identities/{group}.log",
     benchmark:
         "logs/check_identities/{group}.tsv"
+    priority: 1
     conda:
         ENVIRONMENT
-    priority: 1
     threads: 1
     resources:
         mem_mb=500,
@@ -26,9 +26,9 @@ rule collect_identities:
         table("verification"),
     log:
         "logs/collect_identities.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     resources:
         mem_mb=300,
@@ -47,9 +47,9 @@ rule verify:
         "results/verification.passed",
     log:
         "logs/verify.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     resources:
         mem_mb=300,

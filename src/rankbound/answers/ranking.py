@@ -40,7 +40,8 @@ def rank(
         estimate: Fit | Posterior = posterior
         skills, margin = posterior.log_skills, posterior.margin
         tables = {"items": summary.posterior_columns(data.items, skills, probit, level, elo)}
-        used = shape if posterior.shapes is None else float(np.median(posterior.shapes))
+        used = shape
+        facts["spread"] = None if posterior.spreads is None else float(np.median(posterior.spreads))
         facts |= {
             "level": level,
             "draws": draws,
@@ -102,6 +103,8 @@ def _findings(facts: dict[str, Any], learned: bool, pairwise: bool) -> list[str]
     prior = (
         f", prior shape {facts['shape']:.3g}{' (learned from the data)' * learned}" if facts["shape"] else ""
     )
+    if facts.get("spread"):
+        prior = f", prior learned from the data (log-skills spread by {facts['spread']:.3g})"
     lines = [f"{facts['model'].title()}, {_METHODS[facts['method']]}{prior}."]
     if "level" in facts:
         lines.append(

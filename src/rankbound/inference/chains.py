@@ -23,7 +23,7 @@ _MOST_WORK = 2e10  # iterations × (edges + items), beyond which no more are tri
 
 
 class Run(NamedTuple):
-    draws: Array  # chains × draws × (point, log-strength)
+    draws: Array  # chains × draws × (point, log-strength, power)
     r_hat: float  # the largest split R-hat
     effective_draws: float  # the smallest effective sample size
 
@@ -33,7 +33,7 @@ def run_chains(objective: Objective, mode: Array, learn: bool, draws: int, rng: 
     size, draws = len(objective.strength), max(draws, LEAST_DRAWS)
     metric = metric_at(objective, mode)
     if learn:
-        objective = objective._replace(strength=np.full(size, _typical_strength(objective, metric, rng)))
+        objective = _with_typical_prior(objective, metric, rng)
         metric = metric_at(objective, find_mode(objective, mode))
     streams = rng.spawn(CHAINS)
     chains = [start_chain(objective, metric, stream) for stream in streams]
@@ -41,7 +41,7 @@ def run_chains(objective: Objective, mode: Array, learn: bool, draws: int, rng: 
     threads = _threads() if cost * draws > 2e6 else 1
 
     def run(length: int, effort: int, adapt: bool) -> Array:
-        kept = np.empty((CHAINS, length, size + 3))
+        kept = np.empty((CHAINS, length, size + 4))
         block = max(int(2e6 / (cost * effort)), _WARM_UP if adapt else 1)
 
         def one(index: int, begin: int) -> None:
@@ -60,7 +60,9 @@ def run_chains(objective: Objective, mode: Array, learn: bool, draws: int, rng: 
                 list((pool.map if threads > 1 else map)(one, range(CHAINS), [begin] * CHAINS))
         return kept
 
-    watched = np.r_[np.ones(size, bool), objective.fit_home, objective.fit_margin, learn]
+    watched = np.r_[
+        np.ones(size, bool), objective.fit_home, objective.fit_margin, learn, learn and not objective.probit
+    ]
     # R-hat scatters by about 1/draws even for independent draws, so short runs get more room.
     most_r_hat, least_effective = 1 + max(0.01, 24 / draws), min(400, draws / 5)
     half, effort = math.ceil(draws / CHAINS / 2), 1
@@ -94,11 +96,13 @@ def diagnose(draws: Array) -> tuple[float, float]:
     return float(r_hat.max()), float(effective.min())
 
 
-def _typical_strength(objective: Objective, metric: Metric, rng: np.random.Generator) -> float:
+def _with_typical_prior(objective: Objective, metric: Metric, rng: np.random.Generator) -> Objective:
     """From a short pilot run, so that the metric is built where the chains will be."""
-    pilot = np.empty((2 * _WARM_UP, len(objective.strength) + 3))
+    size = len(objective.strength)
+    pilot = np.empty((2 * _WARM_UP, size + 4))
     advance(start_chain(objective, metric, rng), metric, True, True, 1, rng, pilot)
-    return float(f"{math.exp(pilot[_WARM_UP // 2 :, -1].mean()):.2g}")
+    log_strength, power = pilot[_WARM_UP // 2 :, -2:].mean(axis=0).round(2)
+    return objective._replace(strength=np.full(size, math.exp(log_strength)), power=np.array([power]))
 
 
 def _threads() -> int:

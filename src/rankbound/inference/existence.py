@@ -71,7 +71,10 @@ def _has_endless_ascent(data: Comparisons) -> bool:
     gaps = sparse.hstack([items[data.first] - items[data.second], data.home[:, None] * 1.0], format="csr")
     cases = [(data.wins, 1, -1), (data.losses, -1, -1), (data.ties, 1, 1), (data.ties, -1, 1)]
     gains = sparse.vstack(
-        [sparse.hstack([sign * gaps[games > 0], np.full((np.count_nonzero(games), 1), margin)]) for games, sign, margin in cases]
+        [
+            sparse.hstack([sign * gaps[games > 0], np.full((np.count_nonzero(games), 1), margin)])
+            for games, sign, margin in cases
+        ]
     )
     bounds = [(-1, 1)] * (data.size + 1) + [(0, int(data.ties.any()))]
     best = optimize.linprog(-gains.sum(axis=0), -gains, np.zeros(gains.shape[0]), bounds=bounds)

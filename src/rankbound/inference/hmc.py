@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rankbound.arrays import Array
-from rankbound.inference.gibbs import redraw_loose
+from rankbound.inference.hyperprior import move_prior
+from rankbound.inference.loose_items import redraw_loose
 from rankbound.inference.metric import Metric, drift, kick, widths
 from rankbound.inference.objective import MARGIN, Objective, differentiate, log_likelihood
-from rankbound.inference.shape_moves import move_strength
 from rankbound.jit import kernel
 from rankbound.linalg.vectors import add, centre, dot
 
@@ -22,7 +22,7 @@ _MOST_LEAPS = 256
 
 
 class Chain(NamedTuple):
-    """One chain's state. Its objective is its own, because learning the shape rewrites the strength."""
+    """One chain's state. Its objective is its own, because learning the prior rewrites it."""
 
     objective: Objective
     point: Array
@@ -34,7 +34,11 @@ def start_chain(objective: Objective, metric: Metric, rng: np.random.Generator) 
     size, point = len(objective.strength), metric.mode.copy()
     drift(metric, np.ones(size), np.r_[rng.standard_normal(size), 0, 0], 1.0, point, np.empty((2, size)))
     point[:size] = np.clip(point[:size], metric.mode[:size] - 5, metric.mode[:size] + 5)
-    return Chain(objective._replace(strength=objective.strength.copy()), point, np.array([1.2 * size**-0.25]))
+    return Chain(
+        objective._replace(strength=objective.strength.copy(), power=objective.power.copy()),
+        point,
+        np.array([1.2 * size**-0.25]),
+    )
 
 
 @kernel
@@ -47,7 +51,7 @@ def advance(
     rng: np.random.Generator,
     draws: Array,
 ) -> None:
-    """Fill each row of `draws` with the point, then the log-strength, `effort` iterations after the last."""
+    """Fill each row of `draws` with the point, then log-strength and power, `effort` iterations after the last."""
     objective, point = chain.objective, chain.point
     size, gibbs = len(objective.strength), metric.loose.any()
     gradient, momentum, work = np.empty(size + 2), np.empty(size + 2), np.empty((2, size))
@@ -90,11 +94,11 @@ def advance(
             redraw_loose(objective, metric.loose, metric.loose_edges, point, rng)
             likelihood = log_likelihood(objective, point)
         if learn:
-            likelihood = move_strength(objective, metric, point, likelihood, rng)
+            likelihood = move_prior(objective, metric, point, likelihood, rng)
         centre(point, size)
         if learn or gibbs:
             prior = differentiate(objective, point, gradient, None)
         row = draws[iteration // effort]
         for place in range(size + 2):
             row[place] = point[place]
-        row[size + 2] = math.log(objective.strength[0])
+        row[size + 2], row[size + 3] = math.log(objective.strength[0]), objective.power[0]

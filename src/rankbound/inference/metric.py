@@ -42,7 +42,7 @@ def metric_at(objective: Objective, mode: Array) -> Metric:
     directions *= ([objective.fit_home, objective.fit_margin] / np.sqrt(precision))[:, None]
     mode = mode.copy()
     if not objective.probit:
-        mode[:size] -= np.logaddexp.reduce(mode[:size]) - np.log(size)
+        mode[:size] -= (np.logaddexp.reduce(objective.power * mode[:size]) - np.log(size)) / objective.power
     return Metric(
         factor,
         directions,

@@ -32,6 +32,7 @@ class Objective(NamedTuple):
     ties: Array
     strength: Array
     log_rate: Array
+    power: Array  # one entry, γ: 1, unless the sampler learns it (see hyperprior.py)
     probit: bool
     fit_home: bool
     fit_margin: bool
@@ -57,7 +58,13 @@ def objective_of(
     log_rate = np.zeros(data.size) if rate is None else np.log(rate / rate.max())
     fitted = (bool(data.home.any()), bool(data.ties.any()))
     return Objective(
-        *data.edges, np.full(data.size, strength, float), log_rate, probit, *fitted, nuisance_precision
+        *data.edges,
+        np.full(data.size, strength, float),
+        log_rate,
+        np.ones(1),
+        probit,
+        *fitted,
+        nuisance_precision,
     )
 
 
@@ -72,12 +79,12 @@ def empty_curvature(objective: Objective) -> Curvature:
 @kernel
 def log_prior(objective: Objective, point: Array, gradient: Array, precision: Array) -> float:
     """The log-prior, up to a constant. Sets `gradient` to its slope and `precision` to `Curvature.prior`."""
-    strength, size = objective.strength, len(objective.strength)
+    strength, size, power = objective.strength, len(objective.strength), objective.power[0]
     total, centre, top = 0.0, 0.0, -math.inf
     for item in range(size):
         total += strength[item]
         centre += strength[item] * point[item]
-        top = max(top, point[item] + objective.log_rate[item])
+        top = max(top, power * point[item] + objective.log_rate[item])
     for place in (size, size + 1):
         gradient[place] = -objective.nuisance_precision * point[place]
     value = (gradient[HOME] * point[HOME] + gradient[MARGIN] * point[MARGIN]) / 2
@@ -89,12 +96,12 @@ def log_prior(objective: Objective, point: Array, gradient: Array, precision: Ar
         return value
     mass = 0.0
     for item in range(size):
-        precision[item] = math.exp(point[item] + objective.log_rate[item] - top)
+        precision[item] = math.exp(power * point[item] + objective.log_rate[item] - top)
         mass += precision[item]
     for item in range(size):
         precision[item] *= total / mass
-        gradient[item] = strength[item] - precision[item]
-    return value + centre - total * (top + math.log(mass / size))
+        gradient[item] = (strength[item] - precision[item]) / power
+    return value + (power * centre - total * (top + math.log(mass / size))) / power**2
 
 
 @kernel

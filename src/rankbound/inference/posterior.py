@@ -11,6 +11,7 @@ from rankbound.data.comparisons import Comparisons
 from rankbound.errors import InputError, whole_number
 from rankbound.inference import setup, summary
 from rankbound.inference.chains import run_chains
+from rankbound.inference.hyperprior import spread_of
 from rankbound.inference.newton import find_mode
 from rankbound.inference.objective import objective_of
 from rankbound.models.outcomes import as_factor, is_probit, shares_of, win_probabilities
@@ -33,7 +34,8 @@ class Posterior:
     log_skills: Array = field(repr=False)  # centred
     log_home: Array | None = field(repr=False)  # None without venues
     margin: Array | None = field(repr=False)  # the log of the tie parameter; None without ties
-    shapes: Array | None = field(repr=False)  # None unless the shape was learned
+    spreads: Array | None = field(repr=False)  # of the log-skills under the prior; None unless it was learned
+    powers: Array | None = field(repr=False)  # likewise its form: 1 for Gamma skills, 0 for normal log-skills
     probit: bool
     r_hat: float  # the largest of any parameter
     effective_draws: float  # the smallest
@@ -92,7 +94,7 @@ def sample(
 ) -> Posterior:
     """Draw from the posterior; raises ConvergenceError rather than return draws that did not mix.
 
-    Without `shape` or `prior`, the shape is unknown too, and its uncertainty is part of the result. Home
+    Without `shape` or `prior`, the prior's spread and skew are unknown too, and their uncertainty is part of the result. Home
     advantage and the margin of a tie have standard normal priors on the log scale, cut at zero for the margin.
     """
     probit, data = is_probit(model), setup.with_tie_rule(data, ties)
@@ -103,13 +105,14 @@ def sample(
     objective = objective_of(data, strength, rate, probit, nuisance_precision=1.0)
     objective, mode = (objective, find_mode(objective)) if given else setup.learn_strength(objective)
     run = run_chains(objective, mode, given is None, draws, generator(seed))
-    kept = run.draws.reshape(-1, data.size + 3)[:draws]
+    kept = run.draws.reshape(-1, data.size + 4)[:draws]
     return Posterior(
         data.items,
         log_skills=kept[:, : data.size],
-        log_home=kept[:, -3] if objective.fit_home else None,
-        margin=kept[:, -2] if objective.fit_margin else None,
-        shapes=None if given else np.exp(kept[:, -1]),
+        log_home=kept[:, -4] if objective.fit_home else None,
+        margin=kept[:, -3] if objective.fit_margin else None,
+        spreads=None if given else spread_of(np.exp(kept[:, -2]), kept[:, -1]),
+        powers=None if given else kept[:, -1],
         probit=probit,
         r_hat=run.r_hat,
         effective_draws=run.effective_draws,

@@ -16,7 +16,7 @@ from rankbound.inference.posterior import sample
 from rankbound.inference.risk import posterior_risk, total_variance
 from rankbound.inference.setup import with_tie_rule
 from rankbound.jit import kernel
-from rankbound.models.outcomes import game_information
+from rankbound.models.outcomes import game_information, is_probit
 from rankbound.models.priors import GammaPrior, shape_for_spread
 from rankbound.models.simulation import play
 from rankbound.planning.allocation import Knowledge, relaxed_allocation, whole_allocation
@@ -86,9 +86,10 @@ class PilotField:
             )
         self._pilot, self.items = with_tie_rule(pilot, ties), pilot.items
         if shape is None:
-            learned = sample(self._pilot, seed=seed, model=model).shapes
+            learned = sample(self._pilot, seed=seed, model=model).spreads
             assert learned is not None
-            shape = float(f"{1 / np.mean(1 / learned):.3g}")  # keeps the mean variance of the skills
+            spread = float(np.sqrt(np.mean(learned**2)))
+            shape = float(f"{spread**-2 if is_probit(model) else shape_for_spread(spread):.3g}")
         posterior = sample(self._pilot, 1000, seed, shape=shape, model=model)
         nuisance = (
             np.zeros(1000) if draws is None else draws for draws in (posterior.log_home, posterior.margin)

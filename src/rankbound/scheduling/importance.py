@@ -63,7 +63,7 @@ def with_results(prior: Objective, wins: Array) -> Objective:
             first[n], second[n], counts[0, n], counts[1, n] = i, j, wins[i, j], wins[j, i]
             n += wins[i, j] + wins[j, i] > 0
     edges = (first[:n], second[:n], np.zeros(n, np.bool_), counts[0, :n], counts[1, :n], counts[2, :n])
-    return Objective(*edges, prior.strength, prior.log_rate, True, False, False, 0.0)
+    return Objective(*edges, prior.strength, prior.log_rate, prior.power, True, False, False, 0.0)
 
 
 @kernel

@@ -1,3 +1,4 @@
+# conda env create -f environment.yml && conda activate rankbound && snakemake
 name: rankbound
 channels:
   - conda-forge
@@ -6,7 +7,6 @@ dependencies:
   - python=3.11
   - pip
   - pip:
-      # conda-forge has no Snakemake. constraints.txt holds the same pins as pyproject.toml.
-      - --constraint constraints.txt
+      # conda-forge has no Snakemake. Its version, like the other libraries', is pinned in pyproject.toml.
       - snakemake
-      - --editable .[test]
+      - -e .[pinned,test]

@@ -80,7 +80,9 @@ def lines(seed: int, scratch: Path) -> Iterator[Line]:
         short = ", ".join(
             f"{peer} stops {errors[peer]:.0e} short" for peer in peers if not errors[peer] < ACCURACY
         )
-        accurate = {peer: timings[peer] for peer in peers if errors[peer] < ACCURACY}
+        # Where no peer gets there, they are credited with the time at which they stopped.
+        accurate = [peer for peer in peers if errors[peer] < ACCURACY] or peers
+        rivals = {peer.replace("_", "-"): timings[peer] for peer in accurate}
         yield Line(
-            f"fit, {size:,} items, {rows:,} rows, {graph}", timings["rankbound"], accurate, target, short
+            f"fit, {size:,} items, {rows:,} rows, {graph}", timings["rankbound"], rivals, target, short
         )

@@ -83,6 +83,7 @@ def lines(seed: int, scratch: Path) -> Iterator[Line]:
         "chain": rb.simulate(rb.Design.chain(100, 10**4), skills, seed=seed),
         "home advantage and ties": rb.simulate(complete.with_home_share(0.5), skills, 1.4, 1.6, seed),
     }.items():
+        rb.sample(data, 200, shape=5)  # fills the cache of kernels; the first run ever is timed apart
         runs = {"ours": isolated(ours, data)}
         runs |= {
             f"NumPyro, {mass} mass": isolated(numpyro, data.edges, data.size, mass == "dense")

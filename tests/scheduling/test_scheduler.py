@@ -130,6 +130,7 @@ def test_errors_are_clear_and_change_nothing(kind):
         with pytest.raises(rb.InputError, match=message):
             troubled.record(*pair)
     for _ in range(5):
-        assert (pair := troubled.next_pair()) == calm.next_pair()
+        pair = troubled.next_pair()
+        assert pair == calm.next_pair()
         troubled.record(*pair)
         calm.record(*pair)

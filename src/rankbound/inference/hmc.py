@@ -1,7 +1,7 @@
 """Hamiltonian Monte Carlo in coordinates that the Laplace approximation whitens.
 
-There the posterior is nearly a unit normal, whatever the graph and the counts, so a quarter turn of a few
-leapfrog steps gives a nearly independent draw. The Metropolis test makes the draws exact.
+There the posterior is nearly a unit normal, whatever the graph and the counts, so a little over a quarter
+turn, in a few leapfrog steps, gives a fresh draw. The Metropolis test makes the draws exact.
 """
 
 import math
@@ -17,8 +17,8 @@ from rankbound.inference.objective import MARGIN, Objective, differentiate, log_
 from rankbound.jit import kernel
 from rankbound.linalg.vectors import add, centre, dot
 
-_ACCEPTANCE = 0.85
-_MOST_LEAPS = 256
+_ACCEPTANCE = 0.88
+_MOST_LEAPS, _LONGEST_LEAP = 256, 1.3
 
 
 class Chain(NamedTuple):
@@ -63,22 +63,22 @@ def advance(
         width, moved, slope = widths(metric, objective.strength[0]), point.copy(), gradient.copy()
         energy = dot(momentum, momentum) / 2 - likelihood - prior
         # Random lengths break resonance; more effort lengthens some, for tails that Laplace misses.
-        duration = (
-            math.pi / 2 * (0.8 + 0.5 * rng.random() * (math.sqrt(effort) if rng.random() < 0.25 else 1.0))
-        )
+        duration = math.pi * (0.5 + 0.3 * rng.random() * (math.sqrt(effort) if rng.random() < 0.25 else 1.0))
         longest = chain.step[0] * (1.0 if rng.random() < 0.9 else 0.3)  # short steps get out of steep places
         leaps = math.ceil(min(duration / longest, _MOST_LEAPS))
         time, moved_prior, valid = min(duration / leaps, longest), 0.0, True
+        # With these two lengths in place of time/2 and time, a leap is exact for a unit normal.
+        half, stride = math.tan(time / 2), math.sin(time)
         for leap in range(leaps):
-            kick(metric, width, slope, time if leap else time / 2, momentum, work)
-            drift(metric, width, momentum, time, moved, work)
+            kick(metric, width, slope, 2 * half if leap else half, momentum, work)
+            drift(metric, width, momentum, stride, moved, work)
             valid = dot(moved, moved) < math.inf and (moved[MARGIN] > 0 or not objective.fit_margin)
             if not valid:
                 break
             moved_prior = differentiate(objective, moved, slope, None)
         acceptance = 0.0
         if valid:
-            kick(metric, width, slope, time / 2, momentum, work)
+            kick(metric, width, slope, half, momentum, work)
             moved_likelihood = log_likelihood(objective, moved)
             gain = energy - dot(momentum, momentum) / 2 + moved_likelihood + moved_prior
             acceptance = math.exp(min(gain, 0.0)) if gain < math.inf else 0.0
@@ -88,7 +88,7 @@ def advance(
                 add(point, 1.0, moved)
         if adapt:
             chain.step[0] = min(
-                chain.step[0] * math.exp((acceptance - _ACCEPTANCE) / math.sqrt(iteration + 4)), 1.0
+                chain.step[0] * math.exp((acceptance - _ACCEPTANCE) / math.sqrt(iteration + 4)), _LONGEST_LEAP
             )
         if gibbs:
             redraw_loose(objective, metric.loose, metric.loose_edges, point, rng)

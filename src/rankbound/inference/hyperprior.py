@@ -49,8 +49,8 @@ def move_prior(
             power,
             excess,
         )
-        if power and move % 3 == 0:  # along a curve of equal spread
-            new_power = power + rng.random() * rng.standard_normal()
+        if power and move % 2 == 0:  # along a curve of equal spread
+            new_power = power + min(0.6, 5 / math.sqrt(size)) * rng.standard_normal()
             if not LEAST_POWER < new_power < 1:
                 continue
             variance = spread_of(strength, power) ** 2

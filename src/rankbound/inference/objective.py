@@ -11,16 +11,18 @@ for maximum likelihood. The function is concave, and flat along the shift.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rankbound.arrays import Array
 from rankbound.data.comparisons import Comparisons
 from rankbound.jit import inline, kernel
+from rankbound.linalg.vectors import weighted_log_sum
 from rankbound.models import bradley_terry, thurstone
 
 HOME, MARGIN = -2, -1  # places in a point
+_BLOCK = 1024  # edges whose scratch values fit in the processor's cache
 
 
 class Objective(NamedTuple):
@@ -124,27 +126,41 @@ def gap_of(objective: Objective, point: Array, edge: int) -> float:
     return gap + point[HOME] if objective.home[edge] else gap
 
 
+@inline
+def _odds(skills: Array, point: Array, i: Any, j: Any, hosted: bool, theta: float) -> float:
+    if len(skills):
+        return skills[i, 0] * skills[j, 1] * (theta if hosted else 1.0)
+    return bradley_terry.odds_of(point[i] - point[j] + hosted * point[HOME])
+
+
 @kernel
 def log_likelihood(objective: Objective, point: Array) -> float:
     first, second, home, wins, losses, ties = objective[:6]
-    skills, margin = _skills(objective, point), point[MARGIN]
-    theta, tie = bradley_terry.odds_of(point[HOME]), bradley_terry.odds_of(margin)
-    total = 0.0
-    for edge in range(len(first)):
-        i, j = np.uint32(first[edge]), np.uint32(second[edge])
-        gap = point[i] - point[j] + (point[HOME] if home[edge] else 0.0)
-        if objective.probit:
-            total += thurstone.log_likelihood(gap, margin, wins[edge], losses[edge], ties[edge])
-        else:
-            odds = (
-                skills[i, 0] * skills[j, 1] * (theta if home[edge] else 1.0)
-                if len(skills)
-                else bradley_terry.odds_of(gap)
+    total, margin = 0.0, point[MARGIN]
+    if objective.probit:
+        for edge in range(len(first)):
+            total += thurstone.log_likelihood(
+                gap_of(objective, point, edge), margin, wins[edge], losses[edge], ties[edge]
             )
-            total += bradley_terry.log_likelihood(
-                gap, odds, margin, tie, wins[edge], losses[edge], ties[edge]
-            )
-    return total
+        return total
+    skills, theta, tie = (
+        _skills(objective, point),
+        bradley_terry.odds_of(point[HOME]),
+        bradley_terry.odds_of(margin),
+    )
+    weights, chances, tied = np.empty(2 * _BLOCK), np.empty(2 * _BLOCK), 0.0
+    for begin in range(0, len(first), _BLOCK):
+        count = min(_BLOCK, len(first) - begin)
+        for place in range(count):
+            e = np.uint64(begin + place)
+            chances[place] = _odds(skills, point, np.uint32(first[e]), np.uint32(second[e]), home[e], theta)
+        for place in range(count):
+            e, other = np.uint64(begin + place), np.uint64(count + place)
+            chances[place], chances[other] = bradley_terry.chances(chances[place], tie)
+            weights[place], weights[other] = wins[e] + ties[e], losses[e] + ties[e]
+            tied += ties[e]
+        total += weighted_log_sum(weights[: 2 * count], chances[: 2 * count])
+    return total + (tied * math.log(tie * tie - 1) if tied else 0.0)
 
 
 @kernel
@@ -204,11 +220,7 @@ def _add_edges(
                 if objective.probit:
                     terms = thurstone.derivatives(gap, margin, wins[e], losses[e], ties[e])
                 else:
-                    odds = (
-                        skills[i, 0] * skills[j, 1] * (theta if home[e] else 1.0)
-                        if len(skills)
-                        else bradley_terry.odds_of(gap)
-                    )
+                    odds = _odds(skills, point, i, j, home[e], theta)
                     terms = bradley_terry.derivatives(odds, tie, wins[e], losses[e], ties[e])
                 home_slope += hosted * terms[0]
                 margin_slope += terms[1]

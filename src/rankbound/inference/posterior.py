@@ -94,7 +94,7 @@ def sample(
 ) -> Posterior:
     """Draw from the posterior; raises ConvergenceError rather than return draws that did not mix.
 
-    Without `shape` or `prior`, the prior's spread and skew are unknown too, and their uncertainty is part of the result. Home
+    Without `shape` or `prior`, the prior's spread and skew are learned, with their uncertainty. Home
     advantage and the margin of a tie have standard normal priors on the log scale, cut at zero for the margin.
     """
     probit, data = is_probit(model), setup.with_tie_rule(data, ties)

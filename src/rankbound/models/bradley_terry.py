@@ -16,22 +16,16 @@ def odds_of(gap: float) -> float:
 
 
 @inline
-def log_likelihood(
-    gap: float, odds: float, margin: float, tie: float, wins: float, losses: float, ties: float
-) -> float:
-    if margin == 0:
-        return (wins * gap if gap < 0 else -losses * gap) - (wins + losses) * math.log(
-            1 + (odds if gap < 0 else 1 / odds)
-        )
-    total = (wins + ties) * (gap - math.log(odds + tie)) - (losses + ties) * math.log(1 + odds * tie)
-    return total + (ties * math.log(tie * tie - 1) if ties else 0.0)
+def chances(odds: float, tie: float) -> tuple[float, float]:
+    """Of a win and of a loss. That of a tie is their product times tie² − 1."""
+    return odds / (odds + tie), 1 / (1 + odds * tie)
 
 
 @inline
 def derivatives(
     odds: float, tie: float, wins: float, losses: float, ties: float
 ) -> tuple[float, float, float, float, float]:
-    """Of `log_likelihood`: its slopes in gap and margin, then minus its second derivatives gg, gm and mm."""
+    """Of the log-likelihood: its slopes in gap and margin, then minus its second derivatives gg, gm and mm."""
     if tie == 1:
         lose = 1 / (1 + odds)
         return (wins - losses * odds) * lose, 0.0, (wins + losses) * odds * lose * lose, 0.0, 0.0

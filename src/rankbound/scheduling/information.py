@@ -11,6 +11,7 @@ from rankbound.scheduling.goals import BEST, RANKING
 from rankbound.scheduling.importance import Particles
 
 NOTHING = 1e-9  # a score below this is rounding error
+_LANES = 4  # sums kept for each bin, so that samples in the same bin need not wait for each other
 
 
 @inline
@@ -33,7 +34,7 @@ def about_skills(particles: Particles) -> Array:
 @kernel
 def about_labels(chances: Array, weights: Array, labels: Array) -> Array:
     """About any goal, given as a small whole number for each sample."""
-    scores, bins = np.empty(len(chances)), np.empty((int(largest(labels)) + 1, 2))
+    scores, bins = np.empty(len(chances)), np.empty((int(largest(labels)) + 1, 2 * _LANES))
     for pair in range(len(scores)):
         scores[pair] = _binned(chances[pair], weights, labels, bins)
     return scores
@@ -49,7 +50,7 @@ def about_ranking(particles: Particles) -> Array:
     ranks = _ranks(particles.skills)
     scores, bins, labels = (
         np.empty(len(particles.chances)),
-        np.empty((2 * size, 2)),
+        np.empty((2 * size, 2 * _LANES)),
         np.empty(samples, np.uint32),
     )
     pair = 0
@@ -94,10 +95,13 @@ def most_informative(particles: Particles, scores: Array) -> tuple[int, int]:
 def _binned(chances: Array, weights: Array, labels: Array, bins: Array) -> float:
     bins[:] = 0.0
     for sample in range(len(weights)):
-        bins[labels[sample], 0] += weights[sample]
-        bins[labels[sample], 1] += weights[sample] * chances[sample]
+        lane = 2 * (sample & (_LANES - 1))
+        bins[labels[sample], lane] += weights[sample]
+        bins[labels[sample], lane + 1] += weights[sample] * chances[sample]
     mass = won = within = 0.0
     for label in range(len(bins)):
+        for place in range(2, 2 * _LANES):
+            bins[label, place & 1] += bins[label, place]
         mass, won = mass + bins[label, 0], won + bins[label, 1]
         within += _entropy(bins[label, 0], bins[label, 1])
     return _entropy(mass, won) - within

@@ -1,0 +1,51 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+OUTER = (
+    "from rankbound.jit import kernel\nimport inner\n@kernel\ndef outer(x):\n    return inner.inner(x) + 1\n"
+)
+INNER = "from rankbound.jit import kernel\n@kernel\ndef inner(x):\n    return {} * x\n"
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Start a process that prints outer(x), and how often it came from the cache."""
+    (tmp_path / "outer.py").write_text(OUTER)
+    (tmp_path / "inner.py").write_text(INNER.format(2))
+
+    def run(argument="10", cache=tmp_path / "cache"):
+        program = f"from outer import outer; print(outer({argument}), sum(outer.dispatcher.stats.cache_hits.values()))"
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+        return subprocess.Popen(
+            [sys.executable, "-B", "-c", program],
+            cwd=tmp_path,
+            env=environment,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    return run
+
+
+def printed(process):
+    return process.communicate()[0].split()
+
+
+def test_the_cache_is_used_and_follows_edits_to_called_kernels(start, tmp_path):
+    assert [printed(start()) for _ in range(2)] == [["21", "0"], ["21", "1"]]
+    (tmp_path / "inner.py").write_text(INNER.format(3))
+    assert printed(start()) == ["31", "0"]
+    assert not list(tmp_path.glob("__pycache__"))
+
+
+def test_processes_that_start_at_once_compile_each_signature_once(start):
+    processes = [start(argument) for argument in ("10", "0.5", "10", "0.5")]
+    assert sorted(map(printed, processes)) == [["2.0", "0"], ["2.0", "1"], ["21", "0"], ["21", "1"]]
+
+
+def test_kernels_work_where_no_cache_can_be_written(start):
+    assert printed(start(cache=Path(os.devnull, "cache"))) == ["21", "0"]

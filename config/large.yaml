@@ -12,4 +12,4 @@ beyond_planar: { trials: 10000, trials_per_job: 5000 }
 beyond_scheduling:
   small: { trials: 400000, trials_per_job: 20000 }
   medium: { trials: 40000, trials_per_job: 5000 }
-  large: { players: 100, matches: 2000, every: 100, trials: 12000, trials_per_job: 250 }
+  large: { players: 100, matches: 2000, every: 100, trials: 20000, trials_per_job: 250 }

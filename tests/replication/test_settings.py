@@ -50,6 +50,7 @@ def test_numbers_given_as_text_are_numbers(config, root):
         ({"paper_b": {"every": 7}}, "paper_b.every"),
         ({"fig5": {"budgets": [90, 45]}}, "fig5.budgets"),
         ({"data": {"mine": {"path": "x.csv", "read": {"winer": "a"}}}}, "data.mine.read"),
+        ({"data": {"mine": {"path": "{x}.csv"}}}, "data.mine.path"),
         ({"data": {"../up": {"path": "x.csv"}}}, "data"),
     ],
 )
@@ -70,14 +71,15 @@ ANYTHING = st.recursive(
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.data(), ANYTHING)
 def test_any_setting_is_accepted_or_named(config, root, data, value):
-    changed = place = copy.deepcopy(config)
-    key = section = data.draw(st.sampled_from(list(config)))
-    while isinstance(place[key], dict) and data.draw(st.integers(0, 4)):
-        place = place[key] = dict(place[key])
-        key = data.draw(st.sampled_from(list(place)))
-    place[key], message = value, section
+    path, place = [], config
+    while isinstance(place, dict) and (not path or data.draw(st.integers(0, 4))):
+        path.append(data.draw(st.sampled_from(list(place))))
+        place = place[path[-1]]
+    for key in reversed(path):
+        value = {key: value}
+    message = section = path[0]
     try:
-        found = checked(changed, root / "config/schema.yaml")
+        found = with_changes(config, root, value)
         assert all(each.chunks for each in catalogue.experiments(found).values())
     except InputError as error:
         message = str(error)

@@ -51,9 +51,12 @@ def test_a_full_or_read_only_disk_gives_a_clear_error_and_no_output(project, opt
     ):
         pytest.skip("needs unshare, to mount a small disk in a namespace of its own")
     (project / "figures").mkdir()
-    script = f'mount -t tmpfs -o {options} none figures && "$@"; code=$?; ls -A figures > left; exit $code'
+    script = (
+        f"mount -t tmpfs none figures && touch figures/older && mount -o remount,{options} figures && "
+        '"$@"; code=$?; ls -A figures > left; exit $code'
+    )
     output = project.run(FIG1, wrapper=[*private, "sh", "-c", script, "sh"], fails=True)
     assert message in output
     assert "figures" in output
-    assert "Traceback" not in output
-    assert (project / "left").read_text() == ""
+    assert "Traceback" not in output, output[output.find("Traceback") :]
+    assert (project / "left").read_text() == "older\n"

@@ -25,13 +25,13 @@ beyond_scheduling:
   medium: { players: 4, matches: 40, trials: 3 }
   large: { players: 5, matches: 80, trials: 3 }
 data:
-  mine: { path: "my {games}.csv", note: "<i>mine</i>", read: { winner: up, loser: down }, batch: 2 }
+  mine: { path: "my games.csv", note: "<i>mine</i>", read: { winner: up, loser: down }, batch: 2 }
 """
 
 
 def test_a_whole_run_and_its_report(project, tmp_path):
     (project / "tiny.yaml").write_text(TINY)
-    (project / "my {games}.csv").write_text(
+    (project / "my games.csv").write_text(
         "up,down\n<b>,=1+1\n=1+1,<script>document.write(6*7)</script>\n$x_1$,<b>\n"
     )
     project.run("--configfile", "tiny.yaml")

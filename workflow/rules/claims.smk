@@ -14,9 +14,9 @@ rule claims:
         page="results/claims.md",
     log:
         "logs/claims.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     resources:
         mem_mb=500,
@@ -38,16 +38,19 @@ rule check:
         claims=table("claims"),
     log:
         "logs/check.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     resources:
         mem_mb=500,
         runtime=5,
     params:
         tables=TABLES,
-        trials={name: min([EXPERIMENTS[each].trials for each in figure.experiments], default=2) for name, figure in FIGURES.items()},
+        trials={
+            name: min([EXPERIMENTS[each].trials for each in figure.experiments], default=2)
+            for name, figure in FIGURES.items()
+        },
         reference=REFERENCE,
     script:
         "../scripts/check.py"
@@ -61,9 +64,9 @@ rule update_reference:
         claims=table("claims"),
     log:
         "logs/update_reference.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     resources:
         mem_mb=500,
@@ -73,5 +76,3 @@ rule update_reference:
         reference=f"tests/reference/{SETTINGS['name']}",
     script:
         "../scripts/update_reference.py"
-
-

@@ -1,3 +1,5 @@
+import tempfile
+
 from filelock import FileLock, Timeout
 
 from rankbound.errors import InputError
@@ -21,6 +23,13 @@ DATA_NAME = "|".join(SETTINGS["data"]) or "(?!)"
 
 
 onstart:
+    for folder in ("results", "figures", "logs"):
+        try:
+            Path(folder).mkdir(exist_ok=True)
+            with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+                probe.write(b" ")
+        except OSError as error:
+            raise WorkflowError(f"cannot write in {folder}/: {error.strerror}") from None
     try:
         LOCK.acquire(timeout=0)
     except Timeout:
@@ -45,3 +54,8 @@ def data_settings(wildcards):
     keys = ["read", "ties", "model", *DATA_KEYS[wildcards.question]]
     entry = SETTINGS["data"][wildcards.name]
     return {key: entry[key] for key in keys if key in entry} | {"seed": SETTINGS["seed"]}
+
+
+def data_file(wildcards):
+    path = SETTINGS["data"][wildcards.name]["path"].replace("{workflow}", str(ROOT))
+    return str(Path(path).expanduser())

@@ -46,6 +46,8 @@ for name, figure in FIGURES.items():
             mem_mb=500,
             runtime=5,
         params:
+            # Left to itself, Snakemake would keep a figure whose table is gone.
+            table_exists=lambda wildcards, path=table(name)[0]: Path(path).exists(),
             plot=figure.plot,
             configuration=SETTINGS["name"],
             code=code(figure.plot),

@@ -1,6 +1,6 @@
 rule answer_question:
     input:
-        lambda wildcards: SETTINGS["data"][wildcards.name]["path"].replace("{workflow}", str(ROOT)),
+        data_file,
     output:
         table="results/data/{name}/{question}.csv",
         record="results/data/{name}/{question}.json",

@@ -23,9 +23,9 @@ rule report:
         "results/report.html",
     log:
         "logs/report.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     resources:
         mem_mb=500,
@@ -46,9 +46,9 @@ rule gallery:
         captions=ROOT / "workflow/report/figures.yaml",
     log:
         "logs/gallery.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     resources:
         mem_mb=500,
@@ -57,5 +57,3 @@ rule gallery:
         configuration=SETTINGS["name"],
     script:
         "../scripts/gallery.py"
-
-

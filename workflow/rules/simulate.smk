@@ -17,6 +17,7 @@ for name, experiment in EXPERIMENTS.items():
         priority: 2 if name == "tuning" else 1
         conda:
             ENVIRONMENT
+        localrule: name in ("fig2", "fig3")  # a millisecond a trial
         threads: 1
         resources:
             mem_mb=1500,

@@ -1,8 +1,9 @@
-from rankbound.plotting.intervals import plot_ranking
 from rankbound.replication.harness.job import job
 from rankbound.replication.harness.records import read_answer
 
 with job(snakemake):
+    from rankbound.plotting.intervals import plot_ranking
+
     ranking = read_answer(snakemake.input[0])
     for path in snakemake.output:
         plot_ranking(ranking.tables["items"], path, ranking.facts["level"])

@@ -32,7 +32,7 @@ def run_chains(objective: Objective, mode: Array, learn: bool, draws: int, rng: 
     """At least `draws` draws that pass the diagnostics, thinned as much as that takes."""
     size, draws = len(objective.strength), max(draws, LEAST_DRAWS)
     order = np.argsort(objective.first, kind="stable")  # gradients are fastest with edges grouped
-    objective = Objective(*(column[order] for column in objective[:6]), *objective[6:])
+    objective = Objective._make([*(column[order] for column in objective[:6]), *objective[6:]])
     metric = metric_at(objective, mode)
     if learn:
         objective = _with_typical_prior(objective, metric, rng)

@@ -15,6 +15,7 @@ from rankbound.errors import RankboundError
 def job(snakemake: Any) -> Iterator[None]:
     """Keep to the granted threads, and put any failure both in the job's log and on the screen."""
     os.environ["POLARS_MAX_THREADS"] = str(snakemake.threads)  # Snakemake sets the like for BLAS and OpenMP
+    os.environ |= {"LC_ALL": "C", "MPLBACKEND": "agg"}  # Matplotlib can fail on import over a user's own
     try:
         with open(snakemake.log[0], "w", encoding="utf-8") as log, contextlib.redirect_stderr(log):
             yield

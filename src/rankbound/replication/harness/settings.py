@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import functools
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -16,12 +17,19 @@ from rankbound.reading.options import ReadOptions
 
 def checked(config: Mapping[str, Any], schema_path: str | Path) -> dict[str, Any]:
     """The configuration with its numbers as numbers, or an error that names each key at fault."""
-    schema = yaml.safe_load(Path(schema_path).read_text(encoding="utf-8"))
+    schema = _schema(schema_path)
     settings = _with_numbers(config, schema)
+    if isinstance(settings["data"], dict):  # a merged file can remove an entry only by making it null
+        settings["data"] = {name: entry for name, entry in settings["data"].items() if entry is not None}
     errors = jsonschema.Draft202012Validator(schema).iter_errors(settings)
     if problems := sorted(map(_describe, errors)) or list(_conflicts(settings)):
         raise InputError("the configuration is not valid:\n  " + "\n  ".join(problems))
     return dict(settings)
+
+
+@functools.cache
+def _schema(path: str | Path) -> Any:
+    return yaml.safe_load(Path(path).read_text(encoding="utf-8"))
 
 
 def _with_numbers(value: Any, schema: Any) -> Any:
@@ -82,6 +90,8 @@ def _conflicts(settings: Mapping[str, Any]) -> Iterator[str]:
     if settings["verify"]["thetas"] == [1]:
         yield "verify.thetas: needs a value other than 1"
     for name, entry in settings["data"].items():
+        if {"{", "}"} & set(entry["path"].removeprefix("{workflow}")):
+            yield f"data.{name}.path: Snakemake cannot take braces in a path; rename the file"
         try:
             ReadOptions.of(entry.get("read", {}))
         except InputError as error:

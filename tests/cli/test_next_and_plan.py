@@ -72,3 +72,11 @@ def test_bad_input_exits_with_2(cli, line, message):
     assert run.code == 2
     assert message in run.err
     assert Path("g.csv").read_text() == GAMES
+
+
+def test_next_and_rank_agree_on_how_settled_the_lead_is(cli):
+    settled, leader = (
+        cli("next g.csv --format json", g=GAMES).json["settled"],
+        cli("rank g.csv --format json").json["items"][0],
+    )
+    assert (settled["leader"], settled["p_best"]) == (leader["item"], leader["p_best"])

@@ -108,3 +108,9 @@ def test_quick_commands_skip_heavy_imports(arguments, unloaded):
     )
     assert "rank" in run.stdout
     assert f" {unloaded}\n" not in run.stderr
+
+
+def test_only_ties_give_a_third_each_and_one_rank(cli):
+    items = cli("rank g.csv --format json", g="left,right,winner\nA,B,tie\nB,C,tie\n").json["items"]
+    assert [(item["rank"], item["share"]) for item in items] == [(1, 1 / 3)] * 3
+    assert all(item["log_skill_low"] < 0 < item["log_skill_high"] for item in items)

@@ -104,3 +104,10 @@ def test_a_pilots_newcomer_gets_most_games_and_a_met_target_none():
 def test_bad_plans_name_the_cause(options, message):
     with pytest.raises(rb.InputError, match=message):
         rb.plan(5, **options)
+
+
+def test_dropped_ties_still_use_up_the_budget():
+    pilot = simulated(rb.Design.complete(6, 300), margin=1.1)[0]
+    decisive = (pilot.games - pilot.ties).sum() / pilot.games.sum()
+    with_ties, without = (rb.plan(each, target=0.1, ties="drop") for each in (pilot, pilot.with_ties("drop")))
+    assert with_ties.comparisons * decisive == pytest.approx(without.comparisons, rel=0.1)

@@ -58,11 +58,12 @@ def test_the_order_of_results_has_no_effect(model, seed):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_the_gaussian_posterior_is_close_to_the_exact_one(model):
-    data = simulated(rb.Design.complete(8, 120), shape=1.5, probit=model == "thurstone", margin=0.3)[0]
-    options = {"prior_sd": 1, "noise_sd": 0.5**0.5} if model == "thurstone" else {"prior_sd": np.pi / 6**0.5}
+    data = simulated(rb.Design.complete(8, 120), shape=4, probit=model == "thurstone", margin=0.3)[0]
+    # A Gamma prior with this shape is nearly normal, with about this spread.
+    options = {"prior_sd": 0.5, "noise_sd": 0.5**0.5} if model == "thurstone" else {"prior_sd": 0.52}
     scheduler, exact = (
         rb.Scheduler(8, results=data, model=model, **options),
-        rb.sample(data, 8000, shape=1, model=model),
+        rb.sample(data, 8000, shape=4, model=model),
     )
     assert_allclose(scheduler.skills(), exact.log_skills.mean(axis=0), atol=0.1)
     standing = scheduler.standing()
@@ -134,3 +135,32 @@ def test_errors_are_clear_and_change_nothing(kind):
         assert pair == calm.next_pair()
         troubled.record(*pair)
         calm.record(*pair)
+
+
+@pytest.mark.parametrize(("size", "prior_sd"), [(2, 10), (20, 2), (100, 1)])
+def test_an_unbeaten_item_is_not_overrated_under_a_wide_prior(size, prior_sd):
+    data = rb.Comparisons.from_pairs([0] * (size - 1), range(1, size))
+    found = rb.Scheduler(np.int64(size), results=data, prior_sd=prior_sd, noise_sd=0.5**0.5).skills()[0]
+    options = {"shape": prior_sd**-2, "model": "thurstone"}
+    assert (
+        rb.fit(data, **options).log_skills[0]
+        < found
+        < 1.1 * rb.sample(data, **options).log_skills[:, 0].mean()
+    )
+
+
+def test_nothing_jumps_where_the_full_covariance_ends():
+    standings = []
+    for size in (1024, 1025):
+        first = np.arange(size - 1)
+        weakly_linked = rb.Design.of(size, first, first + 1, np.where(first % 8 == 7, 1, 300))
+        scheduler = rb.Scheduler(
+            size,
+            results=simulated(weakly_linked)[0],
+            allowed=[(j, j + 1) for j in range(300)],
+            model="bradley-terry",
+        )
+        assert len(set(scheduler.next_pairs(300))) == 300
+        standings.append(scheduler.standing())
+    assert standings[1].skill_error == pytest.approx(standings[0].skill_error, rel=0.07)
+    assert standings[1].inversions == pytest.approx(standings[0].inversions, rel=0.1)

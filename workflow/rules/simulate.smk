@@ -15,9 +15,9 @@ for name, experiment in EXPERIMENTS.items():
             first=r"\d+",
             stop=r"\d+",
         priority: 2 if name == "tuning" else 1
+        localrule: name in ("fig2", "fig3")  # a millisecond a trial
         conda:
             ENVIRONMENT
-        localrule: name in ("fig2", "fig3")  # a millisecond a trial
         threads: 1
         resources:
             mem_mb=1500,

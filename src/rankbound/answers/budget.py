@@ -23,7 +23,9 @@ def describe_plan(plan: Plan, pilot: bool, probit: bool, with_schedule: bool) ->
     if with_schedule:
         tables["schedule"] = schedule_columns(plan)
     findings = []
-    if plan.least_comparisons is not None:
+    if plan.comparisons == 0:
+        findings.append("The target is met already. It is in log-skills, unless --elo is given.")
+    elif plan.least_comparisons is not None:
         findings += [
             (
                 f"With fewer than {plan.least_comparisons:,}{more} comparisons, no method reaches the target"
@@ -42,10 +44,7 @@ def describe_plan(plan: Plan, pilot: bool, probit: bool, with_schedule: bool) ->
             f" about ±{1.96 * error * elo:.0f} Elo points, and two equal items typically look like a"
             f" {win_probability(probit, 2**0.5 * error):.0%} match-up."
         ),
-        (
-            f"The plan assumes a prior of shape {plan.shape:.3g}; rank with --shape {plan.shape:.3g} to"
-            " match it."
-        ),
+        (f"The plan assumes a prior of shape {plan.shape:.3g}."),
     ]
     facts = {
         "comparisons": plan.comparisons,

@@ -7,7 +7,11 @@ from typing import Any
 from rankbound.answers.formats import Answer
 from rankbound.data.comparisons import Comparisons
 from rankbound.data.graph import groups
+from rankbound.inference.posterior import sample
 from rankbound.scheduling.scheduler import Scheduler
+from rankbound.scheduling.standing import standing_from_draws
+
+_EXACT_ITEMS, _EXACT_EDGES = 500, 30_000  # up to here, the full posterior takes a few seconds at most
 
 
 def next_pairs(
@@ -31,7 +35,14 @@ def next_pairs(
         prior_sd="learn",
         noise_sd=0.5**0.5 if model == "thurstone" else None,
     )
-    pairs, standing = scheduler.next_pairs(batch), scheduler.standing()
+    pairs = scheduler.next_pairs(batch)
+    # People stop on this figure, and a Gaussian flatters lopsided fields. With under a game an item, none would stop.
+    exact = data.size <= min(_EXACT_ITEMS, data.games.sum()) and len(data.first) <= _EXACT_EDGES
+    standing = (
+        standing_from_draws(data.items, sample(data, seed=seed, model=model).log_skills)
+        if exact
+        else scheduler.standing()
+    )
     table: dict[str, list[Any]] = {
         "first": [first for first, _ in pairs],
         "second": [second for _, second in pairs],
@@ -51,7 +62,7 @@ def next_pairs(
     ]
     return Answer(
         {"pairs": table},
-        {"goal": goal, "settled": asdict(standing)},
-        [f"So far, {settled[goal]}."],
+        {"goal": goal, "settled": asdict(standing) | {"exact": bool(exact)}},
+        [f"So far, {settled[goal]}{'' if exact else ' (by a Gaussian approximation)'}."],
         notes * bool(linked > 1),
     )

@@ -39,7 +39,13 @@ def rank(
         posterior = sample(data, draws, seed, shape=shape, ties=ties, model=model)
         estimate: Fit | Posterior = posterior
         skills, margin = posterior.log_skills, posterior.margin
+        level_field = not (
+            data.wins.any() or data.losses.any()
+        )  # then sampling noise must not order the items
+        skills = skills - level_field * skills.mean(axis=0)
         tables = {"items": summary.posterior_columns(data.items, skills, probit, level, elo)}
+        if level_field:
+            tables["items"]["share"] = [1 / data.size] * data.size
         used = shape
         facts["spread"] = None if posterior.spreads is None else float(np.median(posterior.spreads))
         facts |= {

@@ -54,6 +54,8 @@ def plan(
     require_writable(output, pilot, items)
     if (pilot, items) == (None, None) or (target is None) == (budget is None):
         raise InputError("give --items or a pilot file, and one of --target and --budget")
+    if pilot is not None and items is not None and items.isdecimal():
+        raise InputError("a pilot names its own items; with one, --items takes a file of names to add")
     field: Any = None
     if items is not None:
         field = (

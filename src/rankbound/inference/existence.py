@@ -6,7 +6,7 @@ import numpy as np
 
 from rankbound.data.comparisons import Comparisons
 from rankbound.data.graph import circles, groups, venues_confounded
-from rankbound.errors import InputError, listing
+from rankbound.errors import ConvergenceError, InputError, listing
 
 
 def require_maximum_likelihood(data: Comparisons) -> None:
@@ -78,4 +78,8 @@ def _has_endless_ascent(data: Comparisons) -> bool:
     )
     bounds = [(-1, 1)] * (data.size + 1) + [(0, int(data.ties.any()))]
     best = optimize.linprog(-gains.sum(axis=0), -gains, np.zeros(gains.shape[0]), bounds=bounds)
+    if not best.success:
+        raise ConvergenceError(
+            f"could not decide whether a maximum-likelihood estimate exists: {best.message}"
+        )
     return bool(best.fun < -1e-7)

@@ -24,6 +24,8 @@ def prior_of(
     """Shapes and rates, or None where the shape is to be learned."""
     if prior is None:
         return None if shape is None else GammaPrior(positive_number("shape", shape)).per_item(size)
+    if not isinstance(prior, GammaPrior):
+        raise InputError(f"prior must be a GammaPrior, not {prior!r}; for one number, use shape")
     if shape is not None or probit:
         raise InputError("a GammaPrior takes the place of shape, and is for the Bradley-Terry model only")
     return prior.per_item(size)

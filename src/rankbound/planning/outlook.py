@@ -1,6 +1,7 @@
 """What is known of a field before more games are played: only its spread, or a pilot's results too."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -50,7 +51,7 @@ class FreshField:
         whole_number("the number of items", len(items), 2, MOST_ITEMS)
         if not 0.01 <= spread <= 5:
             raise InputError(
-                f"the spread must be from 0.01 to 5, not {spread!r}; it is in log-skills, where 1 is 174 Elo points"
+                "the spread must be from 0.01 to 5 in log-skills, where 1 is 174 Elo points: 2 to 868 in Elo"
             )
         self.items, self.shape, self.order = items, shape_for_spread(spread), np.arange(len(items))
         self._per_game = self.shape / (2 * (2 * self.shape + 1))  # E[P(1 − P)]
@@ -85,6 +86,8 @@ class PilotField:
                 "plan from the number of items and their spread, or ask for the next pairs"
             )
         self._pilot, self.items = with_tie_rule(pilot, ties), pilot.items
+        # Where ties are dropped, they still use up the budget.
+        self._kept = float((self._pilot.games.sum() + 1) / (pilot.games.sum() + 1)) if ties == "drop" else 1.0
         if shape is None:
             learned = sample(self._pilot, seed=seed, model=model).spreads
             assert learned is not None
@@ -111,7 +114,8 @@ class PilotField:
         np.add.at(weights, (objective.first, objective.second), edges)
         weights += weights.T
         self._knowledge = Knowledge(
-            np.diag(prior + weights.sum(axis=1)) - weights, _mean_information(self._probit, points)
+            np.diag(prior + weights.sum(axis=1)) - weights,
+            self._kept * _mean_information(self._probit, points),
         )
 
     def least_risk(self, budget: int) -> float:
@@ -122,6 +126,7 @@ class PilotField:
 
     def trial_risk(self, design: Design, rng: np.random.Generator) -> float:
         truth = self._points[rng.integers(len(self._points))]
+        design = replace(design, games=rng.binomial(design.games, self._kept))
         played = play(design, truth[:HOME], rng, margin=truth[MARGIN], probit=self._probit)
         data = Comparisons.from_rows(
             self.items, *map(np.concatenate, zip(self._pilot.edges, played.edges, strict=True))

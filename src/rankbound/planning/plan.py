@@ -80,6 +80,8 @@ def plan(
     goal = (
         positive_number("target", target) if budget is None else whole_number("budget", budget, 1, MOST_GAMES)
     )
+    if isinstance(field, str):
+        raise InputError(f"expected a number of items, their names or Comparisons, not the text {field!r}")
     outlook: Outlook
     if isinstance(field, Comparisons):
         if spread is not None:
@@ -124,7 +126,7 @@ def _for_budget(outlook: Outlook, budget: int, seed: int) -> Plan:
 
 def _for_target(outlook: Outlook, target: float, seed: int) -> Plan:
     size = len(outlook.items)
-    least = budget = _least_budget(outlook, size * target**2)
+    least = budget = _least_budget(outlook, size * min(target, 1e6) ** 2)
     design = _design(outlook, 0)
     start = _simulate(outlook, design, seed)
     if start.value <= target and least == 0:

@@ -21,20 +21,24 @@ def laplace(objective: Objective, mode: Array) -> tuple[Array, Array]:
         objective.first, objective.second, curvature.edges, curvature.diagonal[:size]
     )
     # One-sided records skew the posterior. A Newton step on the expected slope moves the mode to the mean.
-    pull = np.zeros(size)
+    pull, stiffening = np.zeros(size), np.zeros(len(objective.first))
     for edge in range(len(objective.first)):
         i, j, gap = objective.first[edge], objective.second[edge], gap_of(objective, mode, edge)
-        spread, counts = (
-            math.sqrt(gap_variance(covariance, i, j)),
-            (objective.wins[edge], objective.losses[edge], objective.ties[edge]),
-        )
+        spread = math.sqrt(gap_variance(covariance, i, j))
+        counts = (objective.wins[edge], objective.losses[edge], objective.ties[edge])
         for offset, weight in ((-spread, 0.5), (0.0, -1.0), (spread, 0.5)):
-            slope = weight * derivatives(objective.probit, gap + offset, mode[MARGIN], *counts)[0]
-            pull[i] += slope
-            pull[j] -= slope
-    mean = mode[:size].copy()
+            terms = derivatives(objective.probit, gap + offset, mode[MARGIN], *counts)
+            pull[i] += weight * terms[0]
+            pull[j] -= weight * terms[0]
+            stiffening[edge] += weight * terms[2]
+    step, extra = np.empty(size), 0.0
     for item in range(size):
-        mean[item] += dot(covariance[item], pull)
+        step[item] = dot(covariance[item], pull)
+    # Its length comes from the expected curvature, which beside an unbeaten item is far above the mode's.
+    for edge in range(len(objective.first)):
+        extra += stiffening[edge] * (step[objective.first[edge]] - step[objective.second[edge]]) ** 2
+    mean, gain = mode[:size].copy(), abs(dot(step, pull)) + 1e-300
+    add(mean, gain / (gain + max(extra, 0.0)), step)
     centre(mean, size)
     return mean, covariance
 

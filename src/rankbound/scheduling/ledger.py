@@ -1,6 +1,6 @@
 """Named items and the results among them so far."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sized
 
 import numpy as np
 
@@ -15,15 +15,13 @@ Results = Comparisons | Iterable[tuple[Hashable, Hashable]]
 class Ledger:
     def __init__(self, items: int | Iterable[Hashable], results: Results | None) -> None:
         self.items = distinct_items(
-            range(whole_number("the number of items", items)) if isinstance(items, int) else items
+            range(whole_number("the number of items", items)) if not isinstance(items, Iterable) else items
         )
         self._positions = {item: position for position, item in enumerate(self.items)}
         self._slots: dict[tuple[int, int], int] = {}
         self._counts: list[list[int]] = []  # wins, losses and ties of each slot
         if not isinstance(results, Comparisons):
-            pairs = np.array(
-                [self.pair(*result) for result in (() if results is None else results)], np.int32
-            ).reshape(-1, 2)
+            pairs = self.pairs(() if results is None else results)
             none = np.zeros(len(pairs))
             self._past = Comparisons.from_rows(self.items, *pairs.T, none > 0, none + 1, none, none)
             return
@@ -42,6 +40,14 @@ class Ledger:
         if self._positions[first] == self._positions[second]:
             raise InputError(f"{first!r} cannot be compared with itself")
         return self._positions[first], self._positions[second]
+
+    def pairs(self, named: Iterable[tuple[Hashable, Hashable]]) -> Array:
+        positions = []
+        for row, pair in enumerate(named):
+            if not isinstance(pair, Sized) or len(pair) != 2:
+                raise InputError(f"pair {row} must be two items, not {pair!r}")
+            positions.append(self.pair(*pair))
+        return np.array(positions, np.int32).reshape(-1, 2)
 
     def add(self, winner: int, loser: int, tie: bool = False) -> None:
         slot = self._slots.setdefault((min(winner, loser), max(winner, loser)), len(self._slots))

@@ -1,5 +1,6 @@
 """The scheduler for real use."""
 
+import itertools
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -13,7 +14,6 @@ from rankbound.inference.newton import find_mode
 from rankbound.inference.objective import HOME, MARGIN, Objective, objective_of
 from rankbound.inference.setup import learn_strength, with_tie_rule
 from rankbound.models.outcomes import game_information, is_probit, win_probabilities
-from rankbound.models.priors import shape_for_spread
 from rankbound.models.thurstone import gap_unit
 from rankbound.progress import progress
 from rankbound.scheduling import belief, criteria, information, shortlist
@@ -25,6 +25,7 @@ from rankbound.seeds import Seed, generator
 MOST_ITEMS = 1_000_000
 MOST_BATCH = 10_000
 FULL_COVARIANCE = 1024  # items; with more, pairs come from a shortlist
+_NEARLY_NORMAL = 1e-3  # the prior's power: a Gaussian belief cannot hold the skew of a Gamma prior
 _GOAL_SAMPLES = 1000
 _MOST_ITEMS_FOR_OWN_GOAL = 200
 
@@ -43,7 +44,7 @@ class Scheduler:
 
     `goal` is "skills", "ranking", "best", or a function of an array of skills with few distinct values.
     `results` are `Comparisons` or (winner, loser) pairs; their order has no effect. `allowed` limits the pairs.
-    `prior_sd` is the spread of the skills (log-skills, for Bradley-Terry), or "learn" to take it from the
+    `prior_sd` is that of the normal prior on skills (log-skills, for Bradley-Terry), or "learn" to take it from the
     results; `noise_sd` is that of a Thurstone performance. The defaults are those of Aftab et al., 0.5 and 0.3;
     for Bradley-Terry, `prior_sd` is 1.
     """
@@ -69,20 +70,16 @@ class Scheduler:
             )
         if noise_sd is not None and not self._probit:
             raise InputError("noise_sd belongs to the Thurstone model")
-        self._unit = (
-            gap_unit(positive_number("noise_sd", 0.3 if noise_sd is None else noise_sd))
-            if self._probit
-            else 1.0
+        noise_sd = positive_number("noise_sd", 0.3 if noise_sd is None else noise_sd)
+        if prior_sd is None:
+            prior_sd = 0.5 if self._probit else 1.0
+        self._unit = gap_unit(noise_sd) if self._probit else 1.0
+        self._strength = (
+            None if prior_sd == "learn" else (self._unit / positive_number("prior_sd", prior_sd)) ** 2
         )
-        self._strength = None
-        if prior_sd != "learn":
-            spread = positive_number(
-                "prior_sd", (0.5 if self._probit else 1.0) if prior_sd is None else prior_sd
-            )
-            self._strength = (self._unit / spread) ** 2 if self._probit else shape_for_spread(spread)
         self._allowed = None
         if allowed is not None:
-            self._allowed = np.array([self._ledger.pair(*pair) for pair in allowed]).reshape(-1, 2)
+            self._allowed = np.unique(np.sort(self._ledger.pairs(allowed), axis=1), axis=0)
             if len(self._allowed) == 0:
                 raise InputError("the list of allowed pairs is empty")
         self._fitted: _Fitted | None = None  # to all results so far
@@ -147,7 +144,7 @@ class Scheduler:
         """How settled each goal is."""
         _, _, mean, covariance = self._fit()
         found = standing_of(
-            self.items, mean, self._shortlister().variances if covariance is None else covariance
+            self.items, mean, self._shortlister().marginal_variances() if covariance is None else covariance
         )
         return replace(found, skill_error=found.skill_error * self._unit)
 
@@ -155,6 +152,7 @@ class Scheduler:
         if self._fitted is None:
             data = with_tie_rule(self._ledger.comparisons(), "model")
             objective = objective_of(data, self._strength or 1.0, probit=self._probit, nuisance_precision=1.0)
+            objective = objective._replace(power=np.array([_NEARLY_NORMAL]))
             objective, mode = (
                 (objective, find_mode(objective)) if self._strength else learn_strength(objective)
             )
@@ -166,30 +164,27 @@ class Scheduler:
         return shortlist.Shortlister(*self._fit()[:2], groups(self._ledger.comparisons()))
 
     def _from_shortlists(self, count: int) -> list[tuple[int, int]]:
-        lister, margin, step = self._shortlister(), self._fit().mode[MARGIN], shortlist.SIZE // 4
-        pairs: list[tuple[int, int]] = []
-        for begin in progress(range(0, count, step), "choosing pairs"):
-            listed = lister.choose(self._code, self._allowed, self._rng)
-            local = self._choose(
-                lister.mean[listed],
-                lister.covariance(listed),
-                margin,
-                self._open_pairs(listed),
-                min(step, count - begin),
+        lister, margin, pairs = self._shortlister(), self._fit().mode[MARGIN], np.empty((0, 2), int)
+        period = len(self.items) if self._allowed is None else min(len(self.items), len(self._allowed))
+        for _ in progress(itertools.count(), "choosing pairs"):
+            if len(pairs) == count:
+                break
+            used = pairs[len(pairs) // period * period :]
+            listed = lister.choose(self._code, self._allowed, used, self._rng)
+            open_pairs = self._open_pairs(listed) & ~_marked(listed, used)
+            wanted = min(
+                shortlist.SIZE // 4, count - len(pairs), period - len(used), int(open_pairs.sum()) // 2
             )
-            chosen = listed[local]
+            chosen = listed[
+                self._choose(lister.mean[listed], lister.covariance(listed), margin, open_pairs, wanted)
+            ]
             gaps = lister.mean[chosen[:, 0]] - lister.mean[chosen[:, 1]]
             lister.expect(chosen, np.array([game_information(self._probit, gap, margin) for gap in gaps]))
-            pairs += map(tuple, chosen.tolist())
-        return pairs
+            pairs = np.r_[pairs, chosen]
+        return [(first, second) for first, second in pairs.tolist()]
 
     def _open_pairs(self, listed: Array) -> Array:
-        if self._allowed is None:
-            return ~np.eye(len(listed), dtype=bool)
-        inside = np.searchsorted(listed, self._allowed[np.isin(self._allowed, listed).all(axis=1)])
-        marked = np.zeros((len(listed), len(listed)), bool)
-        marked[inside[:, 0], inside[:, 1]] = True
-        return marked | marked.T
+        return ~np.eye(len(listed), dtype=bool) if self._allowed is None else _marked(listed, self._allowed)
 
     def _choose(
         self, mean: Array, covariance: Array, margin: float, allowed: Array, count: int
@@ -226,3 +221,11 @@ class Scheduler:
             if scores.max() > information.NOTHING:
                 return int(first[scores.argmax()]), int(second[scores.argmax()])
         return criteria.best_pair(self._code, self._probit, margin, mean, covariance, open_pairs, self._rng)
+
+
+def _marked(listed: Array, pairs: Array) -> Array:
+    """Which pairs of the sorted items `listed` are among `pairs`, as a symmetric matrix."""
+    inside = np.searchsorted(listed, pairs[np.isin(pairs, listed).all(axis=1)])
+    marked = np.zeros((len(listed), len(listed)), bool)
+    marked[inside[:, 0], inside[:, 1]] = True
+    return marked | marked.T

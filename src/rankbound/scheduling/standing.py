@@ -1,4 +1,4 @@
-"""How settled each goal is under a Gaussian posterior: what tells a user when to stop."""
+"""How settled each goal is under the posterior: what tells a user when to stop."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -18,19 +18,31 @@ class Standing:
     inversions: float  # the number of pairs that the ranking is expected to have the wrong way round
     pairs: int  # out of so many
     leader: Hashable
-    p_best: float  # that the leader is the strongest; its standard error is below 0.008
+    p_best: float  # that the leader is the strongest, to about ±0.01
+
+
+def standing_from_draws(items: Sequence[Hashable], log_skills: Array) -> Standing:
+    """From the exact posterior."""
+    size, mean = len(items), log_skills.mean(axis=0)
+    first, second = _some_pairs(size, _MOST_PAIRS // 30, np.random.default_rng(0))
+    stronger, weaker = np.where(mean[first] > mean[second], [first, second], [second, first])
+    wrong = np.mean([np.mean(draw[stronger] < draw[weaker]) for draw in log_skills])
+    pairs, error = size * (size - 1) // 2, float(np.sqrt(log_skills.var(axis=0).mean()))
+    return Standing(
+        error,
+        float(wrong * pairs),
+        pairs,
+        items[mean.argmax()],
+        float(np.mean(log_skills.argmax(axis=1) == mean.argmax())),
+    )
 
 
 def standing_of(items: Sequence[Hashable], mean: Array, covariance: Array) -> Standing:
-    """`covariance` is a matrix, or only its diagonal."""
+    """From a Gaussian posterior; `covariance` is a matrix, or only its diagonal."""
     size, full = len(mean), covariance.ndim == 2
     variances, pairs = covariance.diagonal() if full else covariance, size * (size - 1) // 2
     rng = np.random.default_rng(0)  # the same results always give the same report
-    if pairs <= _MOST_PAIRS:
-        first, second = np.triu_indices(size, 1)
-    else:
-        first = rng.integers(size, size=_MOST_PAIRS)
-        second = (first + rng.integers(1, size, _MOST_PAIRS)) % size
+    first, second = _some_pairs(size, _MOST_PAIRS, rng)
     spread = variances[first] + variances[second] - (2 * covariance[first, second] if full else 0)
     wrong = ndtr(-np.abs(mean[first] - mean[second]) / np.sqrt(np.maximum(spread, 1e-30))).mean()
 
@@ -46,3 +58,11 @@ def standing_of(items: Sequence[Hashable], mean: Array, covariance: Array) -> St
     return Standing(
         float(np.sqrt(variances.mean())), float(wrong * pairs), pairs, items[leader], float(p_best)
     )
+
+
+def _some_pairs(size: int, most: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    if size * (size - 1) // 2 <= most:
+        first, second = np.triu_indices(size, 1)
+        return first, second
+    first = rng.integers(size, size=most)
+    return first, (first + rng.integers(1, size, most)) % size

@@ -70,7 +70,12 @@ class _Kernel:
         from filelock import FileLock
 
         jit = functools.partial(
-            numba.njit, nogil=True, error_model="numpy", fastmath=_REORDER, **self.options
+            numba.njit,
+            nogil=True,
+            no_cfunc_wrapper=True,
+            error_model="numpy",
+            fastmath=_REORDER,
+            **self.options,
         )
         folder = self._cache_folder()
         if folder is None:

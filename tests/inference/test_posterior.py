@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 
 import rankbound as rb
+from benchmarks.coverage import covered
 from rankbound.inference import chains, hyperprior
 from rankbound.models.simulation import play
 from tests.support import results, simulated
@@ -63,20 +64,11 @@ def test_calibration_fails_under_the_wrong_prior():
     assert min(calibration("bradley-terry", False, assumed_shape=3)) < 1e-6
 
 
-@pytest.mark.parametrize("field", ["gamma", "normal"])
-@pytest.mark.parametrize("spread", [0.15, 0.5, 1.5, 3])
+@pytest.mark.parametrize("field", ["Gamma skills", "normal log-skills"])
+@pytest.mark.parametrize("spread", [0.15, 1, 3])
 def test_default_intervals_cover(field, spread):
-    covered = []
-    for trial in range(100):
-        rng = np.random.default_rng(trial)
-        truth = spread * rng.normal(size=20)
-        if field == "gamma":
-            truth = rb.GammaPrior(rb.models.priors.shape_for_spread(spread)).draw_log_skills(20, rng)
-        draws = rb.sample(play(rb.Design.complete(20, 1000), truth, rng), 1000, rng).log_skills
-        low, high = np.quantile(draws, [0.025, 0.975], axis=0)
-        covered.append(np.mean((low < truth - truth.mean()) & (truth - truth.mean() < high)))
-    print(field, spread, np.mean(covered), stats.sem(covered))
-    assert 0.93 - 2 * stats.sem(covered) < np.mean(covered) < 0.97 + 2 * stats.sem(covered)
+    shares = [covered(field, spread, trial) for trial in range(150)]
+    assert 0.93 - 2 * stats.sem(shares) < np.mean(shares) < 0.97 + 2 * stats.sem(shares)
 
 
 def test_a_chain_with_a_million_games_mixes():

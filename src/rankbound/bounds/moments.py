@@ -73,10 +73,7 @@ def edge_moments(
     (shape, rate), kind = priors.T, kind.astype(np.int32)
     left, right = kind[first], kind[second]
     # A prior that never stands on a side needs no moment there.
-    p, q = (
-        np.where(np.bincount(side, minlength=len(shape)), shape + t, np.nan)
-        for side, t in ((left, ti), (right, tj))
-    )
+    p, q = (_raised(shape, t, side) for side, t in ((left, ti), (right, tj)))
     slowest = np.nanmin(p) + np.nanmin(q) - m
     if m <= 0 or min(np.nanmin(p), np.nanmin(q)) <= 0 or (slowest <= 0 and (p[left] + q[right] <= m).any()):
         raise InputError(
@@ -85,7 +82,7 @@ def edge_moments(
 
     # Left of the knees the integrand grows as t^m; right of them it decays as t^(m − p − q).
     knee_i, knee_j = np.log(rate / theta), np.log(rate)
-    step = 0.1875 / max(1, math.ceil(math.sqrt(m / 2)))
+    step = 0.25 / max(1, math.ceil(math.sqrt(m / 2)))
     low = min(knee_i.min(), knee_j.min()) - math.log1p(np.nanmax(p) + np.nanmax(q)) - _DEPTH / m
     high = max(knee_i.max(), knee_j.max()) + 2 + (_DEPTH + math.log1p(shape.max())) / max(slowest, 1)
     log_t = step * np.arange(math.floor(low / step), math.ceil(high / step) + 1)
@@ -97,13 +94,19 @@ def edge_moments(
 
     of_i, of_j = factors(knee_i, p, ti) * (step / math.gamma(m)), factors(knee_j, q, tj)
     if len(shape) ** 2 <= 30 * len(first):
-        total = (of_i @ of_j.T)[left, right]
+        total = (of_i @ of_j.T).take(left * np.int64(len(shape)) + right)
     else:
         blocks = (slice(at, at + _BLOCK) for at in range(0, len(first), _BLOCK))
         total = np.concatenate([np.einsum("et,et->e", of_i[left[at]], of_j[right[at]]) for at in blocks])
     if slowest < 1:  # the nodes beyond the last form a geometric series
         total += of_i[left, -1] * of_j[right, -1] / np.expm1(np.minimum(step * (p[left] + q[right] - m), 700))
     return total
+
+
+def _raised(shape: Array, power: float, used: Array) -> Array:
+    raised = np.full(len(shape), np.nan)
+    raised[used] = power
+    return shape + raised
 
 
 def _rising(shape: Array, power: float, wanted: Array) -> Array:

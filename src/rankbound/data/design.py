@@ -76,7 +76,15 @@ class Design:
     def complete(cls, size: int, budget: int) -> Self:
         """A round-robin. A last, partial cycle is played round by round, so that items play equally often."""
         size, budget = _size(size), whole_number("budget", budget)
-        return cls.from_edges(size, _round_robin(size, min(budget, size * (size - 1) // 2)), budget)
+        pairs = size * (size - 1) // 2
+        _check_edges(min(budget, pairs))
+        spare = cls.from_edges(size, _round_robin(size, budget % pairs), budget % pairs)
+        if budget < pairs:
+            return spare
+        games, row = np.full(pairs, budget // pairs), spare.first.astype(np.int64)
+        games[row * size - row * (row + 1) // 2 + spare.second - row - 1] += 1
+        first, second = np.triu_indices(size, 1)
+        return cls.of(size, first, second, games)
 
     @classmethod
     def cycle(cls, size: int, budget: int) -> Self:
@@ -179,7 +187,6 @@ def _alternate(count: int) -> Array:
 
 def _round_robin(size: int, edges: int) -> Array:
     """The first `edges` pairs of a round-robin by the circle method."""
-    _check_edges(edges)
     circle = size - 1 + size % 2
     # Rounds 0 and 1 together link all items. Later rounds come scrambled: in order they form a thin band.
     rounds = np.arange(circle)

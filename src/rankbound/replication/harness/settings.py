@@ -14,6 +14,8 @@ import yaml
 from rankbound.errors import InputError
 from rankbound.reading.options import ReadOptions
 
+_MOST_POINTS, _MOST_JOBS = 500, 20_000
+
 
 def checked(config: Mapping[str, Any], schema_path: str | Path) -> dict[str, Any]:
     """The configuration with its numbers as numbers, or an error that names each key at fault."""
@@ -70,6 +72,15 @@ def _conflicts(settings: Mapping[str, Any]) -> Iterator[str]:
             yield (
                 f"{key}.every: must go into {key}.matches ({section['matches']}) exactly, four times or more"
             )
+        if section["matches"] > _MOST_POINTS * section["every"]:
+            yield f"{key}.every: must leave at most {_MOST_POINTS} points on a curve"
+    for key, section in {**settings, **sizes}.items():
+        if (
+            isinstance(section, dict)
+            and isinstance(section.get("trials"), int)
+            and section["trials"] > _MOST_JOBS * section["trials_per_job"]
+        ):
+            yield f"{key}.trials_per_job: must split the trials into at most {_MOST_JOBS:,} jobs"
     if len({field["players"] for field in sizes.values()}) < len(sizes):
         yield "beyond_scheduling: each field needs its own number of players"
     fig4, planar = settings["fig4"], settings["beyond_planar"]

@@ -1,0 +1,93 @@
+"""The documentation's examples run, and its names and links lead somewhere."""
+
+import pkgutil
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from rankbound.replication.harness.settings import checked
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = {
+    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+
+
+def blocks(language, texts=None):
+    return [
+        block
+        for text in texts or PAGES.values()
+        for block in re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
+    ]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+def test_python_examples(folder):
+    names = {}
+    exec("\n".join(blocks("python")), names)
+    assert names["plan"].error.value <= 0.25
+
+
+@pytest.mark.parametrize(
+    "line", re.findall("^(?:uv run )?(rankbound .*)", "\n".join(blocks("sh")), re.MULTILINE)
+)
+def test_commands(folder, line):
+    arguments = shlex.split(line, comments=True) + ["--dry-run"] * (" replicate " in line)
+    run = subprocess.run([sys.executable, "-m", *arguments], capture_output=True, encoding="utf-8")
+    assert run.returncode == 0, run.stderr
+    assert run.stdout
+
+
+def test_the_configuration_example_is_valid():
+    (example,) = map(yaml.safe_load, blocks("yaml", [PAGES[ROOT / "docs/own-data.md"]]))
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text(encoding="utf-8"))
+    assert list(checked(config | example, ROOT / "config/schema.yaml")["data"]) == ["mine"]
+
+
+def test_the_example_file_is_what_its_script_prints():
+    printed = subprocess.check_output([sys.executable, ROOT / "examples/simulate_league.py"], text=True)
+    assert printed == (ROOT / "examples/simulated_league.csv").read_text()
+
+
+def test_each_equation_names_real_code():
+    names = re.findall(r"`(\w+\.[\w.]+)`", PAGES[ROOT / "docs/methods.md"].split("## The floor")[0])
+    assert len(names) > 25
+    assert all(pkgutil.resolve_name(f"rankbound.{name}") for name in names)
+
+
+def test_links_lead_to_files():
+    links = [
+        path.parent / target
+        for path, text in PAGES.items()
+        for target in re.findall(r"\]\((?!http)([^)#]+)", text)
+    ]
+    assert links
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_the_readmes_verdicts_are_the_reference_runs():
+    reference = dict(
+        line.split(",") for line in (ROOT / "tests/reference/full/claims.csv").read_text().splitlines()
+    )
+    quoted = re.findall(r"\| (\w+) \|[^|]*\| `([AB]-[\w-]+)` \|", PAGES[ROOT / "README.md"])
+    assert len(quoted) > 8
+    assert [(verdict, name) for verdict, name in quoted if reference[name] != verdict] == []
+
+
+def test_the_manifest_lists_every_figure():
+    listed = {
+        Path(entry["file"]).stem
+        for entry in yaml.safe_load((ROOT / "codecheck.yml").read_text("utf-8"))["manifest"]
+    }
+    assert {path.stem for path in ROOT.glob("tests/reference/full/*.csv")} <= listed

@@ -90,4 +90,4 @@ def test_the_manifest_lists_every_figure():
         Path(entry["file"]).stem
         for entry in yaml.safe_load((ROOT / "codecheck.yml").read_text("utf-8"))["manifest"]
     }
-    assert {path.stem for path in ROOT.glob("tests/reference/full/*.csv")} <= listed
+    assert {path.stem for path in ROOT.glob("figures/previews/*.png")} <= listed

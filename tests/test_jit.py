@@ -42,6 +42,13 @@ def test_the_cache_is_used_and_follows_edits_to_called_kernels(start, tmp_path):
     assert not list(tmp_path.glob("__pycache__"))
 
 
+def test_the_cache_follows_imported_constants(start, tmp_path):
+    (tmp_path / "inner.py").write_text("from constants import FACTOR\n" + INNER.format("FACTOR"))
+    for factor in (2, 5):
+        (tmp_path / "constants.py").write_text(f"FACTOR = {factor}")
+        assert printed(start()) == [f"{factor}1", "0"]
+
+
 def test_processes_that_start_at_once_compile_each_signature_once(start):
     processes = [start(argument) for argument in ("10", "0.5", "10", "0.5")]
     assert sorted(map(printed, processes)) == [["2.0", "0"], ["2.0", "1"], ["21", "0"], ["21", "1"]]

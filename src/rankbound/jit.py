@@ -89,20 +89,21 @@ class _Kernel:
         return dispatcher
 
     @functools.cached_property
-    def sources(self) -> frozenset[str]:
-        """The files of this kernel and of all that it calls."""
+    def sources(self) -> frozenset[bytes]:
+        """The files of this kernel and of all that it calls, and the constants that numba freezes into them."""
         code = self.function.__code__
-        called = [self.function.__globals__.get(name) for name in code.co_names]
-        modules = [vars(module) for module in called if isinstance(module, ModuleType)]
-        called += [module.get(name) for module in modules for name in code.co_names]
-        inner = (other.sources for other in called if isinstance(other, _Kernel) and other is not self)
-        return frozenset([code.co_filename, __file__]).union(*inner)
+        spaces = [self.function.__globals__]
+        spaces += [vars(used) for used in map(spaces[0].get, code.co_names) if isinstance(used, ModuleType)]
+        named = [(name, space.get(name)) for space in spaces for name in code.co_names]
+        constants = [f"{name}={used}".encode() for name, used in named if isinstance(used, int | float)]
+        inner = (used.sources for _, used in named if isinstance(used, _Kernel) and used is not self)
+        return frozenset([*constants, *map(_file_digest, (code.co_filename, __file__))]).union(*inner)
 
     def _cache_folder(self) -> Path | None:
         """A writable folder named after the sources, or None where there is none."""
         from platformdirs import user_cache_path
 
-        digest = hashlib.sha256(b"".join(Path(name).read_bytes() for name in sorted(self.sources)))
+        digest = hashlib.sha256(b"".join(sorted(self.sources)))
         root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("rankbound"))
         folder = root / digest.hexdigest()[:16]
         try:
@@ -111,6 +112,11 @@ class _Kernel:
         except OSError:
             return None
         return folder
+
+
+@functools.cache
+def _file_digest(path: str) -> bytes:
+    return hashlib.sha256(Path(path).read_bytes()).digest()
 
 
 def _largest(value: Any) -> int:

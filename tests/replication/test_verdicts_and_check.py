@@ -56,9 +56,9 @@ def verdicts(rows, trials=1000):
         ("A-rate", "beyond_rate", lambda rows: scaled(rows, "r = 3", np.sqrt), "holds"),
         ("A-fig2-trees", "fig2", lambda rows: swapped(rows, "chain", "star"), "holds"),
         (
-            "A-fig4-no-transition",
+            "A-fig4-bcrb-transition",
             "fig4",
-            lambda rows: scaled(rows, "k = 200", lambda p: 1 + 9 * (p < 1)),
+            lambda rows: [row._replace(y=1 + 1 / (1 + row.x)) for row in rows],
             "holds",
         ),
         ("A-fig5-theta", "fig5", lambda rows: swapped(rows, "θ = 2", "θ = 10"), "holds"),
@@ -125,7 +125,7 @@ def test_van_trees_is_tight_on_the_designs_of_figures_1_to_3(rows):
 
 @pytest.fixture
 def run_check(tmp_path, root):
-    def run(rows, **changed_verdicts):
+    def run(rows, trials=10**6, **changed_verdicts):
         with (root / "tests/reference/full/claims.csv").open() as file:
             claims = [
                 (name, changed_verdicts.get(name, verdict)) for name, verdict in list(csv.reader(file))[1:]
@@ -135,7 +135,7 @@ def run_check(tmp_path, root):
             tables.write_rows(tmp_path / f"{name}.csv", table)
         paths = {name: tmp_path / f"{name}.csv" for name in rows}
         return check.check(
-            paths, dict.fromkeys(rows, 100), tmp_path / "claims.csv", root / "tests/reference/full"
+            paths, dict.fromkeys(rows, trials), tmp_path / "claims.csv", root / "tests/reference/full"
         )
 
     return run
@@ -143,8 +143,14 @@ def run_check(tmp_path, root):
 
 def test_check_allows_monte_carlo_error_and_open_verdicts(rows, run_check):
     rng = np.random.default_rng(0)
+    shared = {
+        name: rng.normal() for name in rows
+    }  # schedulers face the same luck, so their errors go together
     noisy = {
-        name: [row._replace(y=row.y + 2**0.5 * row.se * rng.normal()) for row in table]
+        name: [
+            row._replace(y=row.y + 2**0.5 * row.se * (shared[name] if "mi_" in name else rng.normal()))
+            for row in table
+        ]
         for name, table in rows.items()
     }
     assert "agree" in run_check(noisy, **{"A-risk-tight": "inconclusive"})
@@ -172,3 +178,41 @@ def test_check_names_what_differs(rows, run_check, figure, alter, message):
 def test_check_fails_on_a_contradicted_verdict(rows, run_check):
     with pytest.raises(RankboundError, match="claim A-risk-tight: holds, expected refuted"):
         run_check(rows, **{"A-risk-tight": "holds"})
+
+
+def test_check_sees_a_swap_under_other_random_numbers(rows, run_check):
+    other_seed = [
+        row._replace(y=row.y + row.se)
+        for row in swapped(rows["mi_fig3"], "information: ranking", "information: skills")
+    ]
+    with pytest.raises(RankboundError, match=r"mi_fig3.*information: "):
+        run_check({"mi_fig3": other_seed})
+    with pytest.raises(RankboundError, match="'heuristic' leads 'information: skills'"):
+        run_check({"mi_fig1": scaled(rows["mi_fig1"], "heuristic", lambda _: 0.93)})
+
+
+def test_wide_errors_do_not_buy_a_pass(rows, run_check):
+    with pytest.raises(RankboundError, match="2 trials are fewer"):
+        run_check(rows, trials=2)
+    with pytest.raises(RankboundError, match="series 'star'"):
+        run_check({"fig3": [row._replace(y=1.5 * row.y, se=row.y) for row in rows["fig3"]]})
+
+
+def test_unmet_premises_and_unanimous_trials_are_inconclusive(rows):
+    same = verdicts(
+        rows
+        | {
+            "fig5": [row._replace(y=1.0) for row in rows["fig5"]],
+            "beyond_rate": [row for row in rows["beyond_rate"] if row.x <= 1000],
+        }
+    )
+    assert same["A-fig5-theta"] == same["A-rate"] == "inconclusive"
+    table = tables.table_of([tables.Row("p", "one", 1, 1.0), tables.Row("p", "two", 1, 0.5)])
+    results = Results(
+        {"f": table},
+        {"f": {"p": Panel([("one", 1), ("two", 1)], 2, np.empty(0), np.zeros((2, 2)))}},
+        0.99,
+        30,
+        1.25,
+    )
+    assert results.above_one([results.ratio("f", "p", "two", "one", [1])]) == "inconclusive"

@@ -1,6 +1,12 @@
 TABLES = {name: table(name)[0] for name in FIGURES}
 ALL_TABLES = [table(name) for name in FIGURES]
 SUMMARIES = {name: summaries(figure.experiments)[0] for name, figure in FIGURES.items() if figure.experiments}
+TRIALS = {
+            name: min([EXPERIMENTS[each].trials for each in figure.experiments], default=2)
+            for name, figure in FIGURES.items()
+        }
+# Paper B's figures compare schedulers in pairs, where a swap can hide within each curve's own error.
+COMPARED = {name: path for name, path in SUMMARIES.items() if name.startswith("mi_")}
 REFERENCE = str(ROOT / "tests/reference" / SETTINGS["name"])
 
 
@@ -47,10 +53,7 @@ rule check:
         runtime=5,
     params:
         tables=TABLES,
-        trials={
-            name: min([EXPERIMENTS[each].trials for each in figure.experiments], default=2)
-            for name, figure in FIGURES.items()
-        },
+        trials=TRIALS,
         reference=REFERENCE,
     script:
         "../scripts/check.py"
@@ -60,6 +63,7 @@ rule update_reference:
     """Makes this run the reference, in the current directory. No other rule depends on it."""
     input:
         ALL_TABLES,
+        set(COMPARED.values()),
         "results/verification.passed",
         claims=table("claims"),
     log:
@@ -73,6 +77,8 @@ rule update_reference:
         runtime=5,
     params:
         tables=TABLES,
+        summaries=COMPARED,
+        trials=TRIALS,
         reference=f"tests/reference/{SETTINGS['name']}",
     script:
         "../scripts/update_reference.py"

@@ -4,7 +4,9 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from rankbound.replication.claims.evidence import ROUNDING, Claim, Estimate, Results, all_of, negated
+import numpy as np
+
+from rankbound.replication.claims.evidence import Claim, Estimate, Results, all_of, negated
 
 
 def claims(results: Results) -> Iterator[Claim]:
@@ -48,18 +50,17 @@ def _validity(results: Results) -> Iterator[tuple[str, str, str, str]]:
         )
         yield f"risk-{name}", claim, results.above_one(ratios), evidence
 
-    exponents = []
+    exponents, settled = list[Estimate](), True
     for series, (x, y, _) in results.tables["beyond_rate"]["Theorem 2"].items():
-        if len(x) > 1:
-            exponents.append(
-                Estimate(math.log(y[-2] / y[-1]) / math.log(x[-1] / x[-2]) / (float(series.split()[-1]) / 2))
-            )
+        slopes = -np.diff(np.log(y)) / np.diff(np.log(x)) / (float(series.split()[-1]) / 2)
+        exponents += map(Estimate, slopes[-1:])
+        settled &= len(slopes) > 1 and abs(slopes[-1] - slopes[-2]) < 0.01
     yield (
         "rate",
         "The bound of Theorem 2 decays as n^(−r/2).",
-        results.within(exponents, 0.99, 1.01),
+        results.within(exponents if settled else [], 0.99, 1.01),
         (
-            "Holds if the exponent between the two largest budgets is within 1% of r/2: it is"
+            "Holds if the exponent at the largest budgets has settled within 1% of r/2: it is"
             f" {results.show(*exponents or [Estimate(0)])} times that. This is the bound's rate; the true"
             " risk of the skills stops at a floor."
         ),
@@ -139,12 +140,14 @@ def _phase_transition(results: Results) -> Iterator[tuple[str, str, str, str]]:
                 Estimate(math.log(e.value) / span, e.se / e.value / span, e.trials) for e, span in drops
             ]
         steepest = ", ".join(f"{results.show(max(found))} at {size}" for size, found in slopes.items())
+        verdicts = {negated(results.within(found, high=1)) for found in slopes.values()}
         return (
-            negated(results.within(slopes[size], high=1)),
+            verdicts.pop() if len(verdicts) == 1 else "inconclusive",
             (
-                "We call it a transition if, at the largest k, the bound falls faster than 1/p somewhere"
-                f" within a factor 2 of the threshold. The steepest exponent there is {steepest}. The paper"
-                " gives no n, k or criterion."
+                "We call it a transition if the bound falls faster than 1/p somewhere within a factor 2 of the"
+                " threshold, and give a verdict only if all k agree. The steepest exponent there is"
+                f" {steepest}. It depends on the games for each item, so the verdict is for these sizes and this"
+                " budget only; the paper gives no n, k or criterion."
             ),
         )
 
@@ -194,7 +197,7 @@ def _home_advantage(results: Results) -> Iterator[tuple[str, str, str, str]]:
                 f"With one-sided hosting, home advantage θ > 1 raises {bound} (our reading: the text names no"
                 " direction)."
             ),
-            results.within(ratios, low=1 + ROUNDING),
+            results.above_one(ratios),
             (
                 "Holds if each step up in θ raises it at every budget: by"
                 f" {results.show(*ratios or [Estimate(1)])} times."

@@ -69,7 +69,9 @@ class Results:
         """A weighted sum of points. Its error comes from their covariance across trials, so it is paired."""
         values, errors = np.array([self._at(figure, panel, point) for point in weights]).T
         vector, summary = np.array(list(weights.values())), self.summaries.get(figure, {})
-        if not errors.any():
+        # A few trials can all agree, so a standard error of 0 does not make a point exact.
+        measured = summary[panel].points if panel in summary else []
+        if not errors.any() and not any(point in measured for point in weights):
             return Estimate(float(vector @ values))
         variance, trials = (
             float((np.abs(vector) @ errors) ** 2),
@@ -98,7 +100,14 @@ class Results:
         return "holds" if inside else "inconclusive"
 
     def above_one(self, ratios: Iterable[Estimate]) -> str:
-        return self.within(ratios, low=1 + ROUNDING)
+        """Equality is inconclusive: it means that the settings made the two things the same."""
+        found = list(ratios)
+        verdict = self.within(found, low=1 - ROUNDING)
+        return (
+            "inconclusive"
+            if verdict == "holds" and self.within(found, low=1 + ROUNDING) != "holds"
+            else verdict
+        )
 
     def about_one(self, ratios: Iterable[Estimate]) -> str:
         return self.within(ratios, 1 / self.margin, self.margin)

@@ -30,6 +30,11 @@ class _Figure:
         order = (better, worse) if self.number == 4 else (worse, better)
         return self.results.ratio(*self.where, *order, self.part(low, high))
 
+    def miss_rate(self, series: str) -> Estimate:
+        """Figure 4 shows successes; its error is their complement."""
+        hits = self.results.product(*self.where, (1, series, self.part()))
+        return hits._replace(value=max(1 - hits.value, 1e-12))
+
     def ordering(self, better: str, worse: str) -> tuple[str, str, str, str]:
         lead, measure = self.lead(better, worse), self.where[1]
         slug = "-beats-".join(name.replace("information: ", "mi-") for name in (better, worse))
@@ -105,7 +110,9 @@ def _skills(results: Results) -> Iterator[tuple[str, str, str, str]]:
             results.within([shrinkage], low=0),
             (
                 "Holds if the gap to random is wider in the first quarter than in the last: by"
-                f" {results.show(shrinkage)}."
+                f" {results.show(shrinkage)}. This is the absolute gap, as the paper's next sentence has the ratio"
+                f" settle at a constant; random's error is {results.show(figure.lead(SKILLS, 'random', high=0.25))}"
+                f" times as high at first, and {results.show(figure.lead(SKILLS, 'random', 0.75))} times at last."
             ),
         )
     yield divergence.ordering(SKILLS, "heuristic")
@@ -134,7 +141,7 @@ def _order_and_best(results: Results) -> Iterator[tuple[str, str, str, str]]:
     leads = [
         mse.lead(SKILLS, "heuristic"),
         inversions.lead(RANKING, "heuristic"),
-        distance.lead(BEST, "heuristic"),
+        named.miss_rate("heuristic").over(named.miss_rate(BEST)),
     ]
     for name, claim, before, after in [
         (
@@ -144,14 +151,14 @@ def _order_and_best(results: Results) -> Iterator[tuple[str, str, str, str]]:
             leads[1],
         ),
         (
-            "fig5-more-pronounced",
+            "fig4-more-pronounced",
             "The gain is more pronounced still for the best player.",
             leads[1],
             leads[2],
         ),
     ]:
         evidence = (
-            f"Holds if its lead over the heuristic grows: from {results.show(before)} to"
+            f"Holds if the heuristic's error over its own grows: from {results.show(before)} to"
             f" {results.show(after)} times."
         )
         yield name, claim, results.above_one([after.over(before)]), evidence

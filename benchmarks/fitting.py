@@ -58,7 +58,9 @@ def timed(solver: str, size: int, winners: Array, losers: Array) -> Timing:
         for small, rows in ((5, 500), (300, 9000)):  # both ways of counting
             globals()[solver](small, *games(small, rows, "random", 0, shape=50))
 
-    return call(lambda: globals()[solver](size, winners, losers), warm_up)
+    return call(
+        lambda: globals()[solver](size, winners, losers), warm_up, patience=1 if len(winners) < 10**7 else 20
+    )
 
 
 def lines(seed: int, scratch: Path) -> Iterator[Line]:
@@ -78,7 +80,9 @@ def lines(seed: int, scratch: Path) -> Iterator[Line]:
         if not errors["rankbound"] < ACCURACY:
             raise RuntimeError(f"rankbound is {errors['rankbound']:.1e} from the optimum")
         short = ", ".join(
-            f"{peer} stops {errors[peer]:.0e} short" for peer in peers if not errors[peer] < ACCURACY
+            f"{peer.replace('_', '-')} stops {errors[peer]:.0e} short"
+            for peer in peers
+            if not errors[peer] < ACCURACY
         )
         # Where no peer gets there, they are credited with the time at which they stopped.
         accurate = [peer for peer in peers if errors[peer] < ACCURACY] or peers

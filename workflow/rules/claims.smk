@@ -2,9 +2,9 @@ TABLES = {name: table(name)[0] for name in FIGURES}
 ALL_TABLES = [table(name) for name in FIGURES]
 SUMMARIES = {name: summaries(figure.experiments)[0] for name, figure in FIGURES.items() if figure.experiments}
 TRIALS = {
-            name: min([EXPERIMENTS[each].trials for each in figure.experiments], default=2)
-            for name, figure in FIGURES.items()
-        }
+    name: min([EXPERIMENTS[each].trials for each in figure.experiments], default=2)
+    for name, figure in FIGURES.items()
+}
 # Paper B's figures compare schedulers in pairs, where a swap can hide within each curve's own error.
 COMPARED = {name: path for name, path in SUMMARIES.items() if name.startswith("mi_")}
 REFERENCE = str(ROOT / "tests/reference" / SETTINGS["name"])

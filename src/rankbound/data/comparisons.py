@@ -43,9 +43,9 @@ class Comparisons:
             size = len(names)
         if size * size <= min(8 * len(won), 2**22):
             first, second, wins, losses = count_in_table(size, won, lost)
-            home = np.zeros(len(first), bool)
+            home, ties = np.zeros(len(first), bool), np.zeros(len(first))
         else:
-            first, second, home, wins, losses, _ = merge(size, won, lost, None, None)
+            first, second, home, wins, losses, ties = merge(size, won, lost, None, None)
         seen, loop = presence(size, first, second)
         if loop:
             row = int(np.argmax(won == lost))
@@ -55,7 +55,7 @@ class Comparisons:
         if len(items) < size:
             position = (np.cumsum(seen) - 1).astype(np.int32)
             first, second = position[first], position[second]
-        return cls(items, first, second, home, wins, losses, np.zeros(len(first)))
+        return cls(items, first, second, home, wins, losses, ties)
 
     @classmethod
     def from_matrix(cls, wins: ArrayLike, items: Sequence[Hashable] | None = None) -> Self:

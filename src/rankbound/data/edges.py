@@ -34,7 +34,6 @@ def count_in_table(size: int, winners: Array, losers: Array) -> tuple[Array, Arr
     return first[:edges], second[:edges], wins[:edges], losses[:edges]
 
 
-@kernel
 def merge(
     size: int, first: Array, second: Array, home: Array | None, counts: tuple[Array, Array, Array] | None
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
@@ -42,56 +41,79 @@ def merge(
 
     A neutral edge has first < second. `counts` holds each row's wins, losses and ties; None means one win.
     """
+    # NumPy asks for huge pages and numba does not, so large arrays are made here.
     rows = len(first)
-    ends = np.zeros(size + 1, np.int64)
-    for row in range(rows):
-        hosted = False if home is None else home[row]
-        ends[(first[row] if hosted else min(first[row], second[row])) + 1] += 1
-    ends = np.cumsum(ends)
+    keys, source = np.empty((2, rows), np.uint32)
+    pairs, hosted, results = np.empty((2, rows), np.int32), np.zeros(rows, bool), np.zeros((3, rows))
+    ends = _sort(size, first, second, home, keys, None if counts is None else source)
+    edges = _add_up(ends, keys, source, counts, pairs, hosted, results)
+    return (
+        pairs[0, :edges],
+        pairs[1, :edges],
+        hosted[:edges],
+        results[0, :edges],
+        results[1, :edges],
+        results[2, :edges],
+    )
 
-    # A counting sort. Each key packs the opponent, the venue, and whether the row was turned round.
-    keys = np.empty(rows, np.uint32)
-    source = np.empty(0 if counts is None else rows, np.uint32)
-    for row in range(rows):
+
+@kernel
+def _sort(
+    size: int, first: Array, second: Array, home: Array | None, keys: Array, source: Array | None
+) -> Array:
+    """A counting sort by the edge's first item; returns where each item's keys end.
+
+    A key packs the opponent, the venue, and whether the row was turned round.
+    """
+    ends = np.zeros(size + 1, np.int64)
+    for row in range(len(first)):
+        hosted = False if home is None else home[row]
+        ends[np.uint64((first[row] if hosted else min(first[row], second[row])) + 1)] += 1
+    for item in range(size):
+        ends[item + 1] += ends[item]
+    for row in range(len(first)):
         hosted = False if home is None else home[row]
         i, j = int(first[row]), int(second[row])
         owner = i if hosted else min(i, j)
         place = np.uint64(ends[np.uint64(owner)])
         ends[np.uint64(owner)] += 1
         keys[place] = 4 * (i + j - owner) + 2 * int(hosted) + int(owner != i)
-        if counts is not None:
+        if source is not None:
             source[place] = row
+    return ends[:size]
 
-    merged_first, merged_second = np.empty(rows, np.int32), np.empty(rows, np.int32)
-    merged_home = np.zeros(rows, np.bool_)
-    results = np.zeros((2, rows))
-    ties = np.zeros(0 if counts is None else rows)
-    latest = np.full(2 * size, -1, np.int32)
+
+@kernel
+def _add_up(
+    ends: Array,
+    keys: Array,
+    source: Array,
+    counts: tuple[Array, Array, Array] | None,
+    pairs: Array,
+    hosted: Array,
+    results: Array,
+) -> int:
+    latest = np.full(2 * len(ends), -1, np.int32)
     edges, begin = 0, 0
-    for owner in range(size):
+    for owner in range(len(ends)):
         owned_from = edges
         for position in range(begin, ends[owner]):
-            key = int(keys[position])
-            edge = int(latest[key >> 1])
-            if edge < owned_from:
-                edge = latest[key >> 1] = edges
-                merged_first[edge], merged_second[edge], merged_home[edge] = owner, key >> 2, key & 2 > 0
+            key = int(keys[np.uint64(position)])
+            if latest[np.uint64(key >> 1)] < owned_from:
+                latest[np.uint64(key >> 1)] = edges
+                pairs[0, edges], pairs[1, edges] = owner, key >> 2
+                if key & 2:
+                    hosted[edges] = True
                 edges += 1
+            edge = np.uint32(latest[np.uint64(key >> 1)])
             if counts is None:
                 results[key & 1, edge] += 1
             else:
                 results[key & 1, edge] += counts[0][source[position]]
                 results[1 - (key & 1), edge] += counts[1][source[position]]
-                ties[edge] += counts[2][source[position]]
+                results[2, edge] += counts[2][source[position]]
         begin = ends[owner]
-    return (
-        merged_first[:edges],
-        merged_second[:edges],
-        merged_home[:edges],
-        results[0, :edges],
-        results[1, :edges],
-        ties[:edges],
-    )
+    return edges
 
 
 @kernel

@@ -64,7 +64,7 @@ def advance(
         energy = dot(momentum, momentum) / 2 - likelihood - prior
         # Random lengths break resonance; more effort lengthens some, for tails that Laplace misses.
         duration = math.pi * (0.5 + 0.3 * rng.random() * (math.sqrt(effort) if rng.random() < 0.25 else 1.0))
-        longest = chain.step[0] * (1.0 if rng.random() < 0.9 else 0.3)  # short steps get out of steep places
+        longest = chain.step[0] * (1.0 if rng.random() < 0.95 else 0.3)  # short steps get out of steep places
         leaps = math.ceil(min(duration / longest, _MOST_LEAPS))
         time, moved_prior, valid = min(duration / leaps, longest), 0.0, True
         # With these two lengths in place of time/2 and time, a leap is exact for a unit normal.

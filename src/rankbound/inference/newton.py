@@ -32,13 +32,13 @@ _FULL_STEP = 1.5
 def find_mode(objective: Objective, start: Array | None = None, most_steps: int = MOST_STEPS) -> Array:
     """The point that maximises `objective`, with centred log-skills."""
     point = first_guess(objective) if start is None else start.copy()
-    if not climb(objective, point, most_steps):
+    if not climb(objective, point, np.empty(len(objective.first)), most_steps):
         raise ConvergenceError(f"Newton's method did not converge in {most_steps} steps")
     return point
 
 
 def curvature_at(objective: Objective, point: Array) -> Curvature:
-    curvature = empty_curvature(objective)
+    curvature = empty_curvature(objective, np.empty(len(objective.first)))
     differentiate(objective, point, np.empty(len(point)), curvature)
     return curvature
 
@@ -67,10 +67,10 @@ def first_guess(objective: Objective) -> Array:
 
 
 @kernel
-def climb(objective: Objective, point: Array, most_steps: int) -> bool:
-    """Move `point` to the maximum; False if it was not reached."""
+def climb(objective: Objective, point: Array, scratch: Array, most_steps: int) -> bool:
+    """Move `point` to the maximum; False if it was not reached. `scratch` has an entry for each edge."""
     size, edges = len(objective.strength), len(objective.first)
-    gradient, step, curvature = np.empty(size + 2), np.empty(size + 2), empty_curvature(objective)
+    gradient, step, curvature = np.empty(size + 2), np.empty(size + 2), empty_curvature(objective, scratch)
     differentiate(objective, point, gradient, curvature)
     # Next to very heavy edges, the error along a light one would hide from the diagonal's residual.
     planned = edges <= 2 * size or largest(curvature.edges) > 1e5

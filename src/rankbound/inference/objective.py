@@ -71,11 +71,10 @@ def objective_of(
 
 
 @kernel
-def empty_curvature(objective: Objective) -> Curvature:
+def empty_curvature(objective: Objective, edges: Array) -> Curvature:
+    """The caller makes `edges`, since from Python a large array gets huge pages."""
     size = len(objective.strength)
-    return Curvature(
-        np.empty(len(objective.first)), np.empty(size), np.empty(size + 2), np.zeros((2, size + 2))
-    )
+    return Curvature(edges, np.empty(size), np.empty(size + 2), np.zeros((2, size + 2)))
 
 
 @kernel

@@ -15,7 +15,7 @@ from rankbound.models.outcomes import derivatives, game_information
 def laplace(objective: Objective, mode: Array) -> tuple[Array, Array]:
     """Mean and covariance. They depend on the counts alone, so not on the order of the results."""
     size = len(objective.strength)
-    curvature = empty_curvature(objective)
+    curvature = empty_curvature(objective, np.empty(len(objective.first)))
     differentiate(objective, mode, np.empty(size + 2), curvature)
     covariance = centred_inverse(
         objective.first, objective.second, curvature.edges, curvature.diagonal[:size]

@@ -80,7 +80,7 @@ def resample(
     if effective >= _LEAST_SHARE * samples:
         return effective, False
     objective, point = with_results(prior, wins), np.zeros(size + 2)
-    if not climb(objective, point, MOST_STEPS):
+    if not climb(objective, point, np.empty(len(objective.first)), MOST_STEPS):
         return math.nan, True
     mean, covariance = laplace(objective, point)
     for i in range(size):

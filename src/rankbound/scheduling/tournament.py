@@ -88,7 +88,7 @@ def _decide(field: Field, wins: Array, match: int, pair: tuple[int, int]) -> tup
 @kernel
 def _refit(field: Field, wins: Array, point: Array) -> Objective:
     objective = importance.with_results(field.prior, wins)
-    if not climb(objective, point, MOST_STEPS):
+    if not climb(objective, point, np.empty(len(objective.first)), MOST_STEPS):
         point[:] = np.nan
     return objective
 

@@ -1,4 +1,4 @@
-"""Replicates Alsan, Prasad and Tan (Paper A) and Aftab, Raj, Cuff and Kulkarni (Paper B)."""
+# Replicates Alsan, Prasad and Tan (Paper A) and Aftab, Raj, Cuff and Kulkarni (Paper B).
 
 from pathlib import Path
 

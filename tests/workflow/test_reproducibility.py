@@ -1,3 +1,5 @@
+import os
+
 FIG1 = "figures/fig1.pdf"
 EVERYTHING = ["fig1", "simulate_fig1", "simulate_fig1", "simulate_fig1", "summarise_trials", "tabulate_fig1"]
 
@@ -63,3 +65,12 @@ def test_verify_fails_and_keeps_its_table_when_t3_has_the_printed_sign(project):
         "BCRB" in row and row.endswith("False")
         for row in (project / "results/verification.csv").read_text("utf-8").splitlines()
     )
+
+
+def test_a_users_file_replaced_by_an_older_one_is_read_again(project):
+    target, games = "results/data/mine/ranking.csv", project / "games.csv"
+    for age, winner, loser in ((2000, "A", "B"), (1000, "B", "A")):
+        games.write_text("winner,loser\n" + f"{winner},{loser}\n" * 9)
+        os.utime(games, (age, age))
+        project.run(target, config=["data={mine: {path: games.csv}}"])
+        assert (project / target).read_text().splitlines()[1].startswith(f"{winner},1,")

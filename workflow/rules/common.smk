@@ -59,3 +59,9 @@ def data_settings(wildcards):
 def data_file(wildcards):
     path = SETTINGS["data"][wildcards.name]["path"].replace("{workflow}", str(ROOT))
     return str(Path(path).expanduser())
+
+
+def data_version(wildcards):
+    """Snakemake notices only a newer file, and a restored copy can be older."""
+    path = Path(data_file(wildcards))
+    return (path.stat().st_mtime_ns, path.stat().st_size) if path.exists() else None

@@ -19,6 +19,7 @@ rule answer_question:
         runtime=60,
     params:
         settings=data_settings,
+        version=data_version,
         code=code("own_data"),
     script:
         "../scripts/answer_question.py"
